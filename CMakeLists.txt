@@ -1,0 +1,51 @@
+cmake_minimum_required(VERSION 3.21)
+project(hip_lessons VERSION 1.0.0 LANGUAGES CXX
+        DESCRIPTION "A course in HIP streams, events and memory")
+
+option(HIP_LESSONS_WERROR "Treat compiler warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  endif()
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  # BACKEND and ARCH are the names that the Makefile takes.
+  foreach(setting BACKEND ARCH)
+    if(DEFINED ${setting})
+      set(HIP_LESSONS_${setting} "${${setting}}" CACHE STRING "" FORCE)
+      unset(${setting} CACHE)
+    endif()
+  endforeach()
+endif()
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+
+set(HIP_LESSONS_WARNINGS -Wall -Wextra)
+if(HIP_LESSONS_WERROR)
+  list(APPEND HIP_LESSONS_WARNINGS -Werror)
+endif()
+add_compile_options(${HIP_LESSONS_WARNINGS})
+
+set(HIP_LESSONS_COMMON_DIR "${PROJECT_SOURCE_DIR}/common")
+include(cmake/backend.cmake)
+if(HIP_LESSONS_SELECTED STREQUAL "cpu")
+  add_subdirectory(common/backends/cpu)
+endif()
+
+# A project that fetched this one wants the backend and hip_lessons_add_executable alone.
+if(NOT PROJECT_IS_TOP_LEVEL)
+  return()
+endif()
+
+enable_testing()
+include(cmake/testing.cmake)
+include(cmake/lessons.cmake)
+
+file(GLOB parts CONFIGURE_DEPENDS tools/*/CMakeLists.txt)
+file(GLOB suites CONFIGURE_DEPENDS tests/*/CMakeLists.txt)
+foreach(list_file IN LISTS parts suites)
+  get_filename_component(folder "${list_file}" DIRECTORY)
+  add_subdirectory("${folder}")
+endforeach()

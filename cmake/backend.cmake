@@ -1,0 +1,135 @@
+# Sets up one backend and defines hip_lessons_add_executable().
+# Reads HIP_LESSONS_COMMON_DIR, the folder that holds hip_utils.hpp and backends/.
+# Leaves the chosen backend's name in HIP_LESSONS_SELECTED.
+#
+# hipcc and nvcc are called as plain commands, not through enable_language(): CMake's HIP language
+# does not find Debian's ROCm, and a language enabled here would not reach a project that fetches
+# this one. Linking is the host compiler's job on every backend.
+
+include("${CMAKE_CURRENT_LIST_DIR}/detect.cmake")
+
+set(HIP_LESSONS_BACKEND auto CACHE STRING "auto, amd, nvidia or cpu")
+set(HIP_LESSONS_ARCH "" CACHE STRING "GPU architectures, such as gfx90a or sm_80; empty to detect")
+set(HIP_LESSONS_GPU_FLAGS "" CACHE STRING "Further flags for hipcc or nvcc")
+
+# Sets `result` to the architectures to build for: those asked for, or else this machine's.
+function(hip_lessons_archs vendor pattern example result)
+  string(REGEX MATCHALL "[^,; ]+" archs "${HIP_LESSONS_ARCH}")
+  if(NOT archs)
+    hip_lessons_detect_archs(${vendor} archs)
+  endif()
+  if(NOT archs)
+    message(FATAL_ERROR "No ${vendor} GPU was found to build for. Name its architecture, as in:\n"
+                        "  make BACKEND=${vendor} ARCH=${example}")
+  endif()
+  foreach(arch IN LISTS archs)
+    if(NOT arch MATCHES "${pattern}")
+      message(FATAL_ERROR "ARCH=${arch} is no ${vendor} architecture; one is ${example}.")
+    endif()
+  endforeach()
+  set(${result} "${archs}" PARENT_SCOPE)
+endfunction()
+
+# Finds the runtime library that lies beside `compiler`, or ends with advice.
+function(hip_lessons_find_runtime variable library compiler package)
+  if(NOT compiler)
+    message(FATAL_ERROR "BACKEND=${HIP_LESSONS_SELECTED} needs ${package}, whose compiler is not "
+                        "on the PATH. Run 'make doctor', or use BACKEND=cpu.")
+  endif()
+  get_filename_component(compiler "${compiler}" REALPATH)
+  get_filename_component(bin "${compiler}" DIRECTORY)
+  find_library(${variable} ${library} HINTS "${bin}/.." "${bin}/../.." ENV ROCM_PATH ENV CUDA_HOME
+               PATH_SUFFIXES lib64 lib)
+  if(NOT ${variable})
+    message(FATAL_ERROR "Found ${compiler} but not the library ${library}, which is part of "
+                        "${package}. Run 'make doctor'.")
+  endif()
+endfunction()
+
+function(hip_lessons_set_up_backend)
+  set(backend "${HIP_LESSONS_BACKEND}")
+  if(backend STREQUAL "auto")
+    hip_lessons_choose_backend(backend reason)
+    message(STATUS "Backend ${backend}: ${reason}")
+  endif()
+  set(HIP_LESSONS_SELECTED "${backend}" CACHE INTERNAL "")
+  hip_lessons_find_compilers()
+  find_package(Threads REQUIRED)
+
+  add_library(hip_lessons::hip INTERFACE IMPORTED GLOBAL)
+  target_compile_features(hip_lessons::hip INTERFACE cxx_std_17)
+  target_link_libraries(hip_lessons::hip INTERFACE ${CMAKE_THREAD_LIBS_INIT})
+  # Imported targets' headers would count as system headers, which hides their warnings.
+  set(HIP_LESSONS_INCLUDE_DIR "${HIP_LESSONS_COMMON_DIR}" CACHE INTERNAL "")
+
+  set(compile "")
+  if(backend STREQUAL "amd")
+    hip_lessons_find_runtime(HIP_LESSONS_AMDHIP amdhip64 "${HIP_LESSONS_HIPCC}"
+                             "ROCm (on Debian: hipcc and libamdhip64-dev)")
+    hip_lessons_archs(amd "^gfx[0-9a-f]+" gfx90a archs)
+    list(TRANSFORM archs PREPEND --offload-arch=)
+    # Without HIP_PLATFORM, hipcc hands over to nvcc on a machine that has both.
+    set(compile "${CMAKE_COMMAND}" -E env HIP_PLATFORM=amd "${HIP_LESSONS_HIPCC}" -x hip ${archs}
+                -fPIC ${HIP_LESSONS_WARNINGS})
+    target_link_libraries(hip_lessons::hip INTERFACE "${HIP_LESSONS_AMDHIP}")
+  elseif(backend STREQUAL "nvidia")
+    hip_lessons_find_runtime(HIP_LESSONS_CUDART cudart_static "${HIP_LESSONS_NVCC}"
+                             "the CUDA toolkit")
+    hip_lessons_archs(nvidia "^sm_[0-9]+[af]?$" sm_80 archs)
+    list(TRANSFORM archs REPLACE "^sm_(.*)"
+         "--generate-code=arch=compute_\\1,code=[sm_\\1,compute_\\1]")
+    set(host_flags -fPIC ${HIP_LESSONS_WARNINGS})
+    list(JOIN host_flags "," host_flags)
+    set(compile "${HIP_LESSONS_NVCC}" -x cu ${archs} -lineinfo "-Xcompiler=${host_flags}"
+                "-I${HIP_LESSONS_COMMON_DIR}/backends/nvidia")
+    if(HIP_LESSONS_WERROR)
+      list(APPEND compile --Werror=all-warnings)
+    endif()
+    target_link_libraries(hip_lessons::hip INTERFACE "${HIP_LESSONS_CUDART}" ${CMAKE_DL_LIBS} rt)
+  elseif(backend STREQUAL "cpu")
+    target_link_libraries(hip_lessons::hip INTERFACE hip_lessons::cpu)
+  else()
+    message(FATAL_ERROR "BACKEND=${backend} is unknown. Choose auto, amd, nvidia or cpu.")
+  endif()
+  separate_arguments(flags UNIX_COMMAND "${HIP_LESSONS_GPU_FLAGS}")
+  set(HIP_LESSONS_GPU_COMPILE ${compile} -std=c++17 -O3 ${flags} CACHE INTERNAL "")
+endfunction()
+
+# Compiles one source of `target` with hipcc or nvcc, using the target's includes and definitions.
+function(hip_lessons_compile_for_gpu target source)
+  get_filename_component(source "${source}" ABSOLUTE)
+  get_filename_component(name "${source}" NAME)
+  string(MD5 unique "${source}")
+  string(SUBSTRING "${unique}" 0 8 unique)
+  set(object "CMakeFiles/${target}.dir/${name}.${unique}.o")
+  set(includes "$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>")
+  set(defines "$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>")
+  add_custom_command(
+    OUTPUT "${object}"
+    COMMAND "${CMAKE_COMMAND}" -E make_directory "CMakeFiles/${target}.dir"
+    COMMAND ${HIP_LESSONS_GPU_COMPILE} "-I$<JOIN:${includes},;-I>"
+            "$<$<BOOL:${defines}>:-D$<JOIN:${defines},;-D>>" -MD -MF "${object}.d" -c "${source}"
+            -o "${object}"
+    DEPENDS "${source}"
+    DEPFILE "${CMAKE_CURRENT_BINARY_DIR}/${object}.d"
+    COMMENT "Compiling ${target} (${name}) for ${HIP_LESSONS_SELECTED}"
+    COMMAND_EXPAND_LISTS VERBATIM)
+  target_sources(${target} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/${object}")
+endfunction()
+
+# hip_lessons_add_executable(NAME SOURCE...): a program whose sources are all HIP.
+function(hip_lessons_add_executable target)
+  add_executable(${target})
+  set_target_properties(${target} PROPERTIES LINKER_LANGUAGE CXX)
+  target_include_directories(${target} PRIVATE "${HIP_LESSONS_INCLUDE_DIR}")
+  target_link_libraries(${target} PRIVATE hip_lessons::hip)
+  if(HIP_LESSONS_SELECTED STREQUAL "cpu")
+    hip_lessons_compile_for_cpu(${target} ${ARGN})
+  else()
+    foreach(source IN LISTS ARGN)
+      hip_lessons_compile_for_gpu(${target} "${source}")
+    endforeach()
+  endif()
+endfunction()
+
+hip_lessons_set_up_backend()
