@@ -1,0 +1,253 @@
+// The handles, constants and structures of the HIP API. Values are those of ROCm 7.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+// X(name, value, text)
+#define HIP_CPU_ERRORS(X)                                                                      \
+  X(hipSuccess, 0, "no error")                                                                 \
+  X(hipErrorInvalidValue, 1, "invalid argument")                                               \
+  X(hipErrorOutOfMemory, 2, "out of memory")                                                   \
+  X(hipErrorNotInitialized, 3, "initialization error")                                         \
+  X(hipErrorInvalidConfiguration, 9, "invalid configuration argument")                         \
+  X(hipErrorInvalidPitchValue, 12, "invalid pitch argument")                                   \
+  X(hipErrorInvalidSymbol, 13, "invalid device symbol")                                        \
+  X(hipErrorInvalidDevicePointer, 17, "invalid device pointer")                                \
+  X(hipErrorInvalidMemcpyDirection, 21, "invalid copy direction for memcpy")                   \
+  X(hipErrorInsufficientDriver, 35, "driver version is insufficient for runtime version")      \
+  X(hipErrorInvalidDeviceFunction, 98, "invalid device function")                              \
+  X(hipErrorNoDevice, 100, "no device is detected")                                            \
+  X(hipErrorInvalidDevice, 101, "invalid device ordinal")                                      \
+  X(hipErrorNoBinaryForGpu, 209, "no kernel image is available for execution on the device")   \
+  X(hipErrorInvalidHandle, 400, "invalid resource handle")                                     \
+  X(hipErrorIllegalState, 401, "the operation cannot be performed in the present state")       \
+  X(hipErrorNotReady, 600, "device not ready")                                                 \
+  X(hipErrorIllegalAddress, 700, "an illegal memory access was encountered")                   \
+  X(hipErrorLaunchOutOfResources, 701, "too many resources requested for launch")              \
+  X(hipErrorPeerAccessAlreadyEnabled, 704, "peer access is already enabled")                   \
+  X(hipErrorPeerAccessNotEnabled, 705, "peer access has not been enabled")                     \
+  X(hipErrorContextIsDestroyed, 709, "context is destroyed")                                   \
+  X(hipErrorAssert, 710, "device-side assert triggered")                                       \
+  X(hipErrorHostMemoryAlreadyRegistered, 712, "part or all of the memory is already mapped")   \
+  X(hipErrorHostMemoryNotRegistered, 713, "pointer is not to a registered memory region")      \
+  X(hipErrorLaunchFailure, 719, "unspecified launch failure")                                  \
+  X(hipErrorNotPermitted, 800, "operation not permitted")                                      \
+  X(hipErrorNotSupported, 801, "operation not supported")                                      \
+  X(hipErrorStreamCaptureUnsupported, 900, "operation not permitted when stream is capturing") \
+  X(hipErrorStreamCaptureInvalidated, 901, "operation failed after an error during capture")   \
+  X(hipErrorStreamCaptureMerge, 902, "operation would merge separate capture sequences")       \
+  X(hipErrorStreamCaptureUnmatched, 903, "capture was not ended in the stream that began it")  \
+  X(hipErrorStreamCaptureUnjoined, 904, "capturing stream has unjoined work")                  \
+  X(hipErrorStreamCaptureIsolation, 905, "dependency created on uncaptured work")              \
+  X(hipErrorStreamCaptureImplicit, 906, "the null stream would depend on a capturing stream")  \
+  X(hipErrorCapturedEvent, 907, "operation not permitted on an event recorded in a capture")   \
+  X(hipErrorStreamCaptureWrongThread, 908, "capture was begun by another thread")              \
+  X(hipErrorUnknown, 999, "unknown error")
+
+enum [[nodiscard]] hipError_t : int{
+#define HIP_CPU_ENUMERATOR(name, value, text) name = (value),
+    HIP_CPU_ERRORS(HIP_CPU_ENUMERATOR)
+#undef HIP_CPU_ENUMERATOR
+        hipErrorMemoryAllocation = hipErrorOutOfMemory,
+    hipErrorInitializationError = hipErrorNotInitialized,
+    hipErrorInvalidResourceHandle = hipErrorInvalidHandle};
+
+struct uint3 {
+  unsigned x, y, z;
+};
+
+struct dim3 {
+  unsigned x, y, z;
+  constexpr dim3(unsigned nx = 1, unsigned ny = 1, unsigned nz = 1) : x(nx), y(ny), z(nz) {}
+  constexpr dim3(uint3 size) : x(size.x), y(size.y), z(size.z) {}
+  constexpr operator uint3() const { return {x, y, z}; }
+};
+
+using hipStream_t = struct ihipStream_t*;
+using hipEvent_t = struct ihipEvent_t*;
+using hipGraph_t = struct ihipGraph*;
+using hipGraphNode_t = struct hipGraphNode*;
+using hipGraphExec_t = struct hipGraphExec*;
+using hipDevice_t = int;
+using hipDeviceptr_t = void*;
+using hipStreamCallback_t = void (*)(hipStream_t stream, hipError_t status, void* user_data);
+using hipHostFn_t = void (*)(void* user_data);
+
+#define hipStreamLegacy (reinterpret_cast<hipStream_t>(1))
+#define hipStreamPerThread (reinterpret_cast<hipStream_t>(2))
+#define hipStreamDefault 0x0
+#define hipStreamNonBlocking 0x1
+
+#define hipEventDefault 0x0
+#define hipEventBlockingSync 0x1
+#define hipEventDisableTiming 0x2
+#define hipEventDisableSystemFence 0x20000000
+#define hipEventReleaseToDevice 0x40000000
+#define hipEventReleaseToSystem 0x80000000
+
+#define hipHostMallocDefault 0x0
+#define hipHostMallocPortable 0x1
+#define hipHostMallocMapped 0x2
+#define hipHostMallocWriteCombined 0x4
+#define hipHostMallocNumaUser 0x20000000
+#define hipHostMallocCoherent 0x40000000
+#define hipHostMallocNonCoherent 0x80000000
+#define hipHostAllocDefault hipHostMallocDefault
+#define hipHostAllocPortable hipHostMallocPortable
+#define hipHostAllocMapped hipHostMallocMapped
+#define hipHostAllocWriteCombined hipHostMallocWriteCombined
+#define hipHostRegisterDefault 0x0
+#define hipHostRegisterPortable 0x1
+#define hipHostRegisterMapped 0x2
+#define hipMemAttachGlobal 0x1
+#define hipMemAttachHost 0x2
+#define hipCpuDeviceId (-1)
+
+#define hipDeviceScheduleAuto 0x0
+#define hipDeviceScheduleSpin 0x1
+#define hipDeviceScheduleYield 0x2
+#define hipDeviceScheduleBlockingSync 0x4
+#define hipDeviceMapHost 0x8
+
+enum hipMemcpyKind : int {
+  hipMemcpyHostToHost,
+  hipMemcpyHostToDevice,
+  hipMemcpyDeviceToHost,
+  hipMemcpyDeviceToDevice,
+  hipMemcpyDefault
+};
+
+enum hipMemoryType {
+  hipMemoryTypeUnregistered,
+  hipMemoryTypeHost,
+  hipMemoryTypeDevice,
+  hipMemoryTypeManaged
+};
+
+enum hipMemoryAdvise {
+  hipMemAdviseSetReadMostly = 1,
+  hipMemAdviseUnsetReadMostly,
+  hipMemAdviseSetPreferredLocation,
+  hipMemAdviseUnsetPreferredLocation,
+  hipMemAdviseSetAccessedBy,
+  hipMemAdviseUnsetAccessedBy,
+  hipMemAdviseSetCoarseGrain = 100,
+  hipMemAdviseUnsetCoarseGrain
+};
+
+enum hipStreamCaptureMode {
+  hipStreamCaptureModeGlobal,
+  hipStreamCaptureModeThreadLocal,
+  hipStreamCaptureModeRelaxed
+};
+
+enum hipStreamCaptureStatus {
+  hipStreamCaptureStatusNone,
+  hipStreamCaptureStatusActive,
+  hipStreamCaptureStatusInvalidated
+};
+
+enum hipComputeMode { hipComputeModeDefault, hipComputeModeExclusive, hipComputeModeProhibited };
+
+struct hipPointerAttribute_t {
+  hipMemoryType type;
+  int device;
+  void* devicePointer;
+  void* hostPointer;
+  int isManaged;
+  unsigned allocationFlags;
+};
+
+struct hipDeviceProp_t {
+  char name[256];
+  char gcnArchName[256];
+  size_t totalGlobalMem;
+  size_t sharedMemPerBlock;
+  size_t sharedMemPerMultiprocessor;
+  size_t maxSharedMemoryPerMultiProcessor;
+  size_t totalConstMem;
+  size_t memPitch;
+  size_t textureAlignment;
+  int regsPerBlock;
+  int warpSize;
+  int maxThreadsPerBlock;
+  int maxThreadsDim[3];
+  int maxGridSize[3];
+  int maxThreadsPerMultiProcessor;
+  int multiProcessorCount;
+  int clockRate;
+  int memoryClockRate;
+  int memoryBusWidth;
+  int l2CacheSize;
+  int major;
+  int minor;
+  int computeMode;
+  int concurrentKernels;
+  int asyncEngineCount;
+  int deviceOverlap;
+  int integrated;
+  int canMapHostMemory;
+  int unifiedAddressing;
+  int managedMemory;
+  int concurrentManagedAccess;
+  int pageableMemoryAccess;
+  int streamPrioritiesSupported;
+  int memoryPoolsSupported;
+  int cooperativeLaunch;
+  int kernelExecTimeoutEnabled;
+  int ECCEnabled;
+  int isMultiGpuBoard;
+  int pciBusID;
+  int pciDeviceID;
+  int pciDomainID;
+};
+
+// X(attribute without its prefix, its value given the hipDeviceProp_t `p`)
+#define HIP_CPU_ATTRIBUTES(X)                                       \
+  X(AsyncEngineCount, p.asyncEngineCount)                           \
+  X(CanMapHostMemory, p.canMapHostMemory)                           \
+  X(CanUseStreamWaitValue, 0)                                       \
+  X(ClockRate, p.clockRate)                                         \
+  X(ComputeCapabilityMajor, p.major)                                \
+  X(ComputeCapabilityMinor, p.minor)                                \
+  X(ComputeMode, p.computeMode)                                     \
+  X(ConcurrentKernels, p.concurrentKernels)                         \
+  X(ConcurrentManagedAccess, p.concurrentManagedAccess)             \
+  X(CooperativeLaunch, p.cooperativeLaunch)                         \
+  X(EccEnabled, p.ECCEnabled)                                       \
+  X(Integrated, p.integrated)                                       \
+  X(IsMultiGpuBoard, p.isMultiGpuBoard)                             \
+  X(KernelExecTimeout, p.kernelExecTimeoutEnabled)                  \
+  X(L2CacheSize, p.l2CacheSize)                                     \
+  X(ManagedMemory, p.managedMemory)                                 \
+  X(MaxBlockDimX, p.maxThreadsDim[0])                               \
+  X(MaxBlockDimY, p.maxThreadsDim[1])                               \
+  X(MaxBlockDimZ, p.maxThreadsDim[2])                               \
+  X(MaxGridDimX, p.maxGridSize[0])                                  \
+  X(MaxGridDimY, p.maxGridSize[1])                                  \
+  X(MaxGridDimZ, p.maxGridSize[2])                                  \
+  X(MaxPitch, p.memPitch)                                           \
+  X(MaxRegistersPerBlock, p.regsPerBlock)                           \
+  X(MaxSharedMemoryPerBlock, p.sharedMemPerBlock)                   \
+  X(MaxSharedMemoryPerMultiprocessor, p.sharedMemPerMultiprocessor) \
+  X(MaxThreadsPerBlock, p.maxThreadsPerBlock)                       \
+  X(MaxThreadsPerMultiProcessor, p.maxThreadsPerMultiProcessor)     \
+  X(MemoryBusWidth, p.memoryBusWidth)                               \
+  X(MemoryClockRate, p.memoryClockRate)                             \
+  X(MemoryPoolsSupported, p.memoryPoolsSupported)                   \
+  X(MultiprocessorCount, p.multiProcessorCount)                     \
+  X(PageableMemoryAccess, p.pageableMemoryAccess)                   \
+  X(PciBusId, p.pciBusID)                                           \
+  X(PciDeviceId, p.pciDeviceID)                                     \
+  X(StreamPrioritiesSupported, p.streamPrioritiesSupported)         \
+  X(TotalConstantMemory, p.totalConstMem)                           \
+  X(UnifiedAddressing, p.unifiedAddressing)                         \
+  X(WallClockRate, p.clockRate) /* both clocks count nanoseconds */ \
+  X(WarpSize, p.warpSize)
+
+enum hipDeviceAttribute_t : int {
+#define HIP_CPU_ENUMERATOR(name, value) hipDeviceAttribute##name,
+  HIP_CPU_ATTRIBUTES(HIP_CPU_ENUMERATOR)
+#undef HIP_CPU_ENUMERATOR
+};

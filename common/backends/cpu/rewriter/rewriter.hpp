@@ -1,0 +1,18 @@
+// Turns preprocessed HIP into C++ for the CPU backend.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace hip_cpu {
+
+struct RewriteOptions {
+  // Report each __shared__ variable to the observer, at a small cost in every thread.
+  bool announce_shared = false;
+};
+
+// Replaces <<<>>> and the qualifiers such as __shared__. Every line stays where it was. What it
+// cannot make sense of is left for the compiler to complain about.
+std::string rewrite(std::string_view source, const RewriteOptions& options = {});
+
+}  // namespace hip_cpu
