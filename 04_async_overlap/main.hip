@@ -140,7 +140,7 @@ void compare_forms(lesson::Run& run, const std::string& precision) {
   });
   lesson::Table table(precision + "_kernel", precision + ", without the transfers",
                       {"variant", "median ms", "min ms", "max ms"});
-  table.add({"kernel alone", kernel.median_ms(), kernel.min_ms(), kernel.max_ms()});
+  table.add("kernel alone", kernel);
   run.print(table);
 
   run.notice(lesson::format("In %s the kernel is %.0f%% of 'all at once'; the rest is copying.",

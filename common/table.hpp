@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "hip_utils.hpp"
 #include "text.hpp"
 
 namespace lesson {
@@ -48,6 +49,11 @@ class Table {
 
   /// Adds a row, with one cell for each heading.
   void add(std::vector<Cell> row) { rows_.push_back(std::move(row)); }
+
+  /// Adds a row of four cells: `name`, and the median, least and greatest of `samples`.
+  void add(const std::string& name, const Samples& samples) {
+    add({name, samples.median_ms(), samples.min_ms(), samples.max_ms()});
+  }
 
   /// The title, the headings and the rows, in aligned columns.
   std::string text() const {
