@@ -106,6 +106,10 @@ class Options {
   bool has(const std::string& name) const { return index_of(name) < options_.size(); }
   /// Every option.
   const std::vector<Option>& all() const { return options_; }
+  /// Behaves from now on as if no file had been asked for.
+  void forget_files() {
+    for (Option& option : options_) option.given = option.given && option.kind != Option::file;
+  }
   /// The program's name, without its folder.
   const std::string& program() const { return program_; }
   /// Exits with status 2 and one line.
@@ -166,7 +170,8 @@ class Options {
     std::printf(
         "\nSizes look like 4096, 64k, 256M or 1.5GiB; all units are binary.\n"
         "Exit status: 0 verified, 1 wrong result or HIP error, 2 bad usage, 77 no device.\n");
-    std::exit(exit_verified);
+    exit_status = exit_verified;
+    std::exit(exit_status);
   }
 
   std::string program_;

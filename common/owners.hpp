@@ -58,12 +58,23 @@ struct Stream : Owner<hipStream_t> {
   explicit Stream(unsigned flags = hipStreamDefault) {
     HIP_CHECK(hipStreamCreateWithFlags(&handle_, flags));
   }
+  /// Creates a stream with a priority, as in lesson 07.
+  Stream(unsigned flags, int priority) {
+    HIP_CHECK(hipStreamCreateWithPriority(&handle_, flags, priority));
+  }
   /// Takes over another's stream.
   Stream(Stream&&) noexcept = default;
   ~Stream() {
     if (handle_) HIP_CHECK(hipStreamDestroy(handle_));
   }
 };
+
+/// The most urgent priority that a stream of the current device can have.
+inline int high_priority() {
+  int least = 0, greatest = 0;
+  HIP_CHECK(hipDeviceGetStreamPriorityRange(&least, &greatest));
+  return greatest;
+}
 
 /// An event: `hipEventCreateWithFlags` and `hipEventDestroy`, as in lesson 05.
 struct Event : Owner<hipEvent_t> {

@@ -38,15 +38,18 @@ struct Arrays {
 class Run {
  public:
   /// Parses `options` along with `--device` and `--json`, selects the device and names it.
-  Run(int argc, char** argv, const std::string& purpose, std::vector<Option> options = {})
+  /// `leads` is false on MPI ranks other than 0, which select no device here and write no files.
+  Run(int argc, char** argv, const std::string& purpose, std::vector<Option> options = {},
+      bool leads = true)
       : options_(argc, argv, purpose, with_common(std::move(options))) {
+    if (!leads) options_.forget_files();
     if (options_["--json"].given) require_writable(text("--json"));
     const int device = count("--device"), device_count = usable_device_count();
     if (device >= device_count) {
       options_.refuse(format("--device %d: no such device; there %s %d, numbered from 0", device,
                              device_count == 1 ? "is" : "are", device_count));
     }
-    HIP_CHECK(hipSetDevice(device));
+    if (leads) HIP_CHECK(hipSetDevice(device));
     HIP_CHECK(hipGetDeviceProperties(&device_, device));
     std::printf("%s: backend %s, device %d, %s (%s)\n", options_.program().c_str(), backend_name,
                 device, device_.name, device_.gcnArchName);

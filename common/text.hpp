@@ -22,8 +22,12 @@ enum ExitStatus {
   exit_skipped = 77   ///< No usable device, or it lacks the feature.
 };
 
+/// The status that an early exit is leaving with, for handlers given to `std::atexit`.
+inline ExitStatus exit_status = exit_failed;
+
 /// Prints `message` on the standard error and exits.
 [[noreturn]] inline void stop(ExitStatus status, const std::string& message) {
+  exit_status = status;
   std::fflush(stdout);
   std::fprintf(stderr, "%s\n", message.c_str());
   std::exit(status);
