@@ -181,6 +181,7 @@ struct BlockInfo {
   uint3 index{};
   Span dynamic_shared;
   Span stacks[2];  // every local variable of the block's threads lies in one of these
+  Span builtins[6];  // threadIdx and its kin, which kernels read and the runtime writes
 };
 
 struct SharedVariable {

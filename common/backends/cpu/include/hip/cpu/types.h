@@ -45,13 +45,16 @@
   X(hipErrorStreamCaptureWrongThread, 908, "capture was begun by another thread")              \
   X(hipErrorUnknown, 999, "unknown error")
 
-enum [[nodiscard]] hipError_t : int{
+// clang-format off
+enum [[nodiscard]] hipError_t : int {
 #define HIP_CPU_ENUMERATOR(name, value, text) name = (value),
-    HIP_CPU_ERRORS(HIP_CPU_ENUMERATOR)
+  HIP_CPU_ERRORS(HIP_CPU_ENUMERATOR)
 #undef HIP_CPU_ENUMERATOR
-        hipErrorMemoryAllocation = hipErrorOutOfMemory,
-    hipErrorInitializationError = hipErrorNotInitialized,
-    hipErrorInvalidResourceHandle = hipErrorInvalidHandle};
+  hipErrorMemoryAllocation = hipErrorOutOfMemory,
+  hipErrorInitializationError = hipErrorNotInitialized,
+  hipErrorInvalidResourceHandle = hipErrorInvalidHandle
+};
+// clang-format on
 
 struct uint3 {
   unsigned x, y, z;

@@ -1,0 +1,195 @@
+// Kernel launches: binds a kernel to its arguments, and compiles the loop over a block's threads.
+#pragma once
+
+#include <hip/cpu/types.h>
+
+#include <type_traits>
+#include <utility>
+
+// Variables and not macros, because host code often has its own blockDim and gridDim.
+inline thread_local uint3 threadIdx;
+inline thread_local uint3 blockIdx;
+inline thread_local dim3 blockDim;
+inline thread_local dim3 gridDim;
+inline int warpSize = 64;
+
+namespace hip_cpu {
+
+// Set at a block's first barrier or warp operation, from which on each thread needs its own stack.
+inline thread_local bool block_uses_fibers;
+
+struct LaunchConfig {
+  const char* name;
+  const char* file;
+  int line;
+  dim3 grid;
+  dim3 block;
+  size_t shared_bytes;
+  hipStream_t stream;
+};
+
+// A kernel with its arguments. As on a GPU, the runtime copies them bit by bit.
+struct BoundKernel {
+  const void* closure;
+  size_t bytes;
+  size_t alignment;
+  void (*run_block)(const void* closure);
+  void (*run_thread)(const void* closure);
+  bool named_directly;  // and not through a variable
+  const void* const* pointers;
+  size_t pointer_count;
+};
+
+void queue_kernel(const LaunchConfig& config, const BoundKernel& kernel);
+
+// Runs threads until one needs the others. With the kernel inlined, this is as quick as a host loop.
+template <class Closure>
+__attribute__((flatten)) void run_block(const void* stored) {
+  // A local copy lets the arguments stay in registers.
+  constexpr bool copy = std::is_trivially_copy_constructible_v<Closure> && sizeof(Closure) <= 256;
+  const std::conditional_t<copy, Closure, const Closure&> closure =
+      *static_cast<const Closure*>(stored);
+  const dim3 size = blockDim;
+  for (unsigned z = 0; z < size.z; ++z) {
+    threadIdx.z = z;
+    for (unsigned y = 0; y < size.y; ++y) {
+      threadIdx.y = y;
+      for (unsigned x = 0; x < size.x; ++x) {
+        threadIdx.x = x;
+        closure();
+        if (block_uses_fibers) return;
+      }
+    }
+  }
+}
+
+template <class Closure>
+void run_thread(const void* stored) {
+  (*static_cast<const Closure*>(stored))();
+}
+
+template <class T>
+constexpr bool is_data_pointer = std::is_pointer_v<T> && !std::is_function_v<std::remove_pointer_t<T>>;
+
+template <class T>
+void collect_pointer(const T& argument, const void**& next) {
+  if constexpr (is_data_pointer<T>) {
+    *next++ = const_cast<const void*>(static_cast<const volatile void*>(argument));
+  }
+}
+
+// `Call` is a generic lambda that names the kernel.
+template <class Call>
+struct Launch {
+  Call call;
+  LaunchConfig config;
+
+  template <class... Arguments>
+  void queue(const Arguments&... arguments) const {
+    const auto closure = [call = call, arguments...] { call(arguments...); };
+    using Closure = std::remove_const_t<decltype(closure)>;
+    const void* pointers[sizeof...(Arguments) + 1] = {};
+    const void** next = pointers;
+    (collect_pointer(arguments, next), ...);
+    queue_kernel(config, {&closure, sizeof closure, alignof(Closure), run_block<Closure>,
+                          run_thread<Closure>, std::is_empty_v<Call>, pointers,
+                          static_cast<size_t>(next - pointers)});
+  }
+};
+
+// Takes exactly the kernel's parameter types, so that NULL, {1, 2} and objects that convert to a
+// pointer are converted at the launch. The bases take fewer, for kernels with default arguments.
+template <class Call, class Taken, class Left>
+struct TypedLaunch;
+
+template <class Call, class... Taken>
+struct TypedLaunch<Call, void(Taken...), void()> : Launch<Call> {
+  explicit TypedLaunch(const Launch<Call>& launch) : Launch<Call>(launch) {}
+  void operator()(Taken... arguments) const { this->queue(arguments...); }
+};
+
+template <class Call, class... Taken, class Next, class... Left>
+struct TypedLaunch<Call, void(Taken...), void(Next, Left...)>
+    : TypedLaunch<Call, void(Taken..., Next), void(Left...)> {
+  using Longer = TypedLaunch<Call, void(Taken..., Next), void(Left...)>;
+  explicit TypedLaunch(const Launch<Call>& launch) : Longer(launch) {}
+  using Longer::operator();
+  void operator()(Taken... arguments) const { this->queue(arguments...); }
+};
+
+// Stands for an integer argument, which may be a null pointer constant.
+struct AnyScalar {
+  template <class T, class = std::enable_if_t<std::is_scalar_v<T>>>
+  operator T() const;
+};
+template <class T>
+using AsWritten = std::conditional_t<std::is_integral_v<T>, AnyScalar, T>;
+
+// Where the name has no single signature (overloads, deduced templates), or the arguments do not
+// suit it, they keep their own types and the call inside `Call` sorts them out.
+template <class Call, class Signature>
+struct Launcher : TypedLaunch<Call, void(), Signature> {
+  using Typed = TypedLaunch<Call, void(), Signature>;
+  explicit Launcher(const Launch<Call>& launch) : Typed(launch) {}
+  using Typed::operator();
+
+  template <class... Arguments,
+            class = std::enable_if_t<!std::is_invocable_v<Typed, AsWritten<Arguments>...>>>
+  void operator()(Arguments&&... arguments) const {
+    this->queue(static_cast<std::decay_t<Arguments>>(std::forward<Arguments>(arguments))...);
+  }
+};
+
+struct SignatureProbe {
+  template <class Function>
+  Function* operator()(Function*) const;
+};
+template <class... Parameters>
+auto plain_signature(void (*)(Parameters...)) -> void (*)(Parameters...);
+template <class Probe>
+auto signature_of(int) -> decltype(plain_signature(std::declval<Probe>()(SignatureProbe{})));
+template <class Probe>
+auto signature_of(...) -> void (*)();
+
+template <class Call, class Probe>
+auto launch(Call call, Probe, const char* name, const char* file, int line, dim3 grid, dim3 block,
+            size_t shared_bytes = 0, hipStream_t stream = nullptr) {
+  using Signature = std::remove_pointer_t<decltype(signature_of<Probe>(0))>;
+  return Launcher<Call, Signature>({call, {name, file, line, grid, block, shared_bytes, stream}});
+}
+
+// ---- What the code written by hip-cpu-cc calls.
+void* dynamic_shared_memory();
+template <class ArrayReference>
+ArrayReference dynamic_shared() {
+  return *static_cast<std::remove_reference_t<ArrayReference>*>(dynamic_shared_memory());
+}
+
+void announce_shared(const volatile void* address, size_t bytes, const char* name, const char* file,
+                     int line);
+// For a __shared__ variable at namespace scope: `announce` is called as each block begins.
+bool register_shared(void (*announce)());
+
+bool register_kernel(const char* name, unsigned max_threads, unsigned /*min_blocks*/ = 0,
+                     unsigned /*max_blocks*/ = 0);
+// Naming this inside a kernel runs Kernel::add() before main(), once for each instantiation.
+template <class Kernel>
+struct KernelRegistration {
+  static inline const bool done = Kernel::add();
+};
+
+}  // namespace hip_cpu
+
+#define HIP_KERNEL_NAME(...) __VA_ARGS__
+#define HIP_CPU_TEXT(...) #__VA_ARGS__
+
+// NOLINTBEGIN(bugprone-macro-parentheses): these arguments are names and types
+#define hipLaunchKernelGGL(kernel, grid, block, shared_bytes, stream, ...)                       \
+  ::hip_cpu::launch([=](auto&... hip_cpu_arguments) { kernel(hip_cpu_arguments...); },           \
+                    [](auto hip_cpu_probe) -> decltype(hip_cpu_probe(kernel)) { return {}; },    \
+                    HIP_CPU_TEXT(kernel), __FILE__, __LINE__, grid, block, shared_bytes, stream)( \
+      __VA_ARGS__)
+
+#define HIP_DYNAMIC_SHARED(type, name) \
+  static thread_local type(&name)[] = ::hip_cpu::dynamic_shared<decltype(name)>();
+// NOLINTEND(bugprone-macro-parentheses)

@@ -1,0 +1,284 @@
+// The functions that the new text calls are in hip/cpu/launch.h.
+#include "rewriter.hpp"
+
+#include <algorithm>
+
+#include "tokens.hpp"
+
+namespace hip_cpu {
+namespace {
+
+using Index = Tokens::Index;
+constexpr Index none = Tokens::none;
+
+bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::find(words.begin(), words.end(), word) != words.end();
+}
+
+// ---- Launches
+
+// An identifier that can be part of the expression which names a kernel.
+bool is_name(const Tokens& t, Index i) {
+  return t.is_identifier(i) && !is_one_of(t[i], {"return", "else", "do", "if", "while", "for",
+                                                 "switch", "constexpr", "operator"});
+}
+
+// Walks back over an expression such as ns::kernel<float>, (*pointer) or table.entries[i].
+Index start_of_kernel(const Tokens& t, Index last) {
+  for (Index i = last;;) {
+    if (t[i] == ">") {
+      i = t.angle_partner(i) - 1;
+      if (!is_name(t, i)) return none;
+    } else if (t[i] == ")" || t[i] == "]") {
+      const Index open = t.partner(i);
+      if (open == none) return none;
+      i = open - 1;
+      if (!is_name(t, i) && t[i] != "]" && t[i] != ">" && t[open] != "[") return open;
+    } else if (is_name(t, i)) {
+      const Index link = t[i - 1] == "template" ? i - 2 : i - 1;
+      if (!is_one_of(t[link], {"::", ".", "->"})) return i;
+      i = link - 1;
+      if (t[link] == "::" && !is_name(t, i) && t[i] != ">") return link;
+    } else {
+      return none;
+    }
+  }
+}
+
+bool is_triple(const Tokens& t, Index i, std::string_view mark) {
+  return t[i] == mark && t[i + 1] == mark && t[i + 2] == mark;
+}
+
+// The last >>>( of the expression: an earlier one closes template arguments in the configuration.
+Index end_of_configuration(const Tokens& t, Index i) {
+  Index found = none;
+  for (; i < t.size() && t[i] != ";" && !t.closes(i) && !is_triple(t, i, "<"); ++i) {
+    if (is_triple(t, i, ">") && t[i + 3] == "(") found = i;
+    if (t.opens(i)) i = std::max(i, t.partner(i));
+  }
+  return found;
+}
+
+// NULL would be deduced as an integer where the kernel's parameter types are not known.
+void type_null_arguments(Tokens& t, Index open) {
+  for (Index i = open + 1; i < t.partner(open); ++i) {
+    if (t[i] == "__null" && (i == open + 1 || t[i - 1] == ",") && is_one_of(t[i + 1], {",", ")"})) {
+      t.replace(i, "nullptr");
+    }
+    if (t.opens(i)) i = std::max(i, t.partner(i));
+  }
+}
+
+void rewrite_launch(Tokens& t, Index open) {
+  const Index first = start_of_kernel(t, open - 1);
+  const Index close = end_of_configuration(t, open + 3);
+  if (first == none || close == none) return;
+  const std::string kernel = t.join(first, open - 1);
+  t.insert_before(first, " ::hip_cpu::launch([=](auto&... hip_cpu_arguments) { ");
+  t.replace(open, "(hip_cpu_arguments...); }, [](auto hip_cpu_probe) -> decltype(hip_cpu_probe(" +
+                      kernel + ")) { return {}; }, " + quoted(kernel) + ", " + t.place(first) + ", ");
+  t.replace(close, ")");
+  for (const Index mark : {open + 1, open + 2, close + 1, close + 2}) t.replace(mark, "");
+  type_null_arguments(t, close + 3);
+}
+
+// ---- Declarations
+
+struct Declaration {
+  Index first = none;
+  Index end = none;  // the ; of variables, or the { of a function's body
+  bool is_function = false;
+  std::vector<Index> names;
+  std::vector<Index> words;  // the identifiers outside brackets
+
+  Index find(const Tokens& t, std::string_view word) const {
+    const auto found = std::find_if(words.begin(), words.end(), [&](Index i) { return t[i] == word; });
+    return found == words.end() ? none : *found;
+  }
+  bool has(const Tokens& t, std::string_view word) const { return find(t, word) != none; }
+};
+
+Index start_of_declaration(const Tokens& t, Index i) {
+  for (; i > 0 && !t.opens(i - 1) && !is_one_of(t[i - 1], {";", "}", ":"}); --i) {
+    if (t.closes(i - 1) && t.partner(i - 1) != none) i = t.partner(i - 1) + 1;
+  }
+  return i;
+}
+
+// The last token of the group that starts at `i`; `i` itself if none does.
+Index end_of_group(const Tokens& t, Index i) {
+  if (t.opens(i)) return std::max(i, t.partner(i));
+  return t[i] == "<" && t.is_identifier(i - 1) ? std::max(i, t.angle_partner(i)) : i;
+}
+
+// The first of `marks` from `i` on that is in no group, or the end of the enclosing one.
+Index skip_to(const Tokens& t, Index i, std::initializer_list<std::string_view> marks) {
+  while (i < t.size() && !t.closes(i) && !is_one_of(t[i], marks)) i = end_of_group(t, i) + 1;
+  return i;
+}
+
+bool takes_parentheses(std::string_view word) {
+  return is_one_of(word, {"__attribute__", "alignas", "decltype", "__typeof__", "__launch_bounds__"});
+}
+
+Declaration parse_declaration(const Tokens& t, Index inside) {
+  Declaration result;
+  result.first = start_of_declaration(t, inside);
+  Index name = none;
+  for (Index i = result.first; i < t.size() && !t.closes(i); i = end_of_group(t, i) + 1) {
+    if (t[i] == "=") i = skip_to(t, i, {",", ";"});
+    if (t[i] == "," || t[i] == ";") {
+      if (name != none) result.names.push_back(name);
+      name = none;
+      if (t[i] == ",") continue;
+      result.end = i;
+      break;
+    }
+    if (t.is_identifier(i)) result.words.push_back(i);
+    if (takes_parentheses(t[i])) {
+      ++i;
+    } else if (t[i] == "(" && t[i + 1] == "*" && t.partner(i) != none) {  // as in float (*f)(float)
+      for (Index j = i; j < t.partner(i) && t[j] != "["; ++j) name = t.is_identifier(j) ? j : name;
+      i = t[t.partner(i) + 1] == "(" ? t.partner(i) + 1 : i;
+    } else if (t[i] == "operator" || (t[i] == "(" && !t.is_literal(i + 1))) {
+      result.is_function = true;
+      if (name != none) result.names = {name};
+      result.end = skip_to(t, i, {"{", ";"});
+      break;
+    } else if (t.is_identifier(i)) {
+      name = i;
+    }
+  }
+  return result;
+}
+
+std::string qualified_name(const Tokens& t, Index name) {
+  Index first = name;
+  while (t[first - 1] == "::" && t.is_identifier(first - 2)) first -= 2;
+  return t.join(first, name);
+}
+
+std::string address_and_size(const std::string& name) {
+  return "__builtin_addressof(" + name + "), sizeof(" + name + "), ";
+}
+
+// A declaration that makes `call` once, before main() if it is at namespace scope.
+std::string run_once(Index unique, const std::string& call) {
+  return " [[maybe_unused]] static const bool hip_cpu_registered_" + std::to_string(unique) +
+         " = ::hip_cpu::" + call + ";";
+}
+
+// extern __shared__ T name[]; becomes a reference to the worker's buffer.
+void rewrite_dynamic_shared(Tokens& t, const Declaration& declaration) {
+  t.replace(declaration.find(t, "extern"), "static");
+  for (const Index name : declaration.names) {
+    const std::string text(t[name]);
+    t.replace(name, "(&" + text + ")");
+    t.insert_before(std::min(skip_to(t, name, {",", ";"}), declaration.end),
+                    " = ::hip_cpu::dynamic_shared<decltype(" + text + ")>()");
+  }
+}
+
+void rewrite_shared(Tokens& t, Index at, bool at_namespace_scope, const RewriteOptions& options) {
+  const Declaration declaration = parse_declaration(t, at);
+  const bool is_extern = declaration.has(t, "extern");
+  t.replace(at, is_extern || declaration.has(t, "static") ? "thread_local" : "static thread_local");
+  if (declaration.is_function || declaration.end == none) return;
+  if (is_extern) return rewrite_dynamic_shared(t, declaration);
+  if (!options.announce_shared || declaration.has(t, "template")) return;
+  for (const Index name : declaration.names) {
+    const std::string text(t[name]);
+    const std::string call = " ::hip_cpu::announce_shared(" + address_and_size(text) + quoted(text) +
+                             ", " + t.place(name) + ");";
+    t.insert_after(declaration.end,
+                   at_namespace_scope ? run_once(name, "register_shared([] {" + call + " })") : call);
+  }
+}
+
+// Handles __device__, __constant__ and __managed__, of which a declaration may have several.
+void rewrite_variable(Tokens& t, Index at, bool at_namespace_scope) {
+  t.replace(at, "");
+  const Declaration declaration = parse_declaration(t, at);
+  const Index chosen_qualifier = std::max({declaration.find(t, "__device__"),
+                                          declaration.find(t, "__constant__"),
+                                          declaration.find(t, "__managed__")});
+  if (at != chosen_qualifier || declaration.is_function || declaration.end == none) return;
+  if (!at_namespace_scope && !declaration.has(t, "static")) return;
+  for (const char* word : {"extern", "template", "__shared__", "typedef", "using"}) {
+    if (declaration.has(t, word)) return;
+  }
+  const char* managed = declaration.has(t, "__managed__") ? "true, " : "false, ";
+  for (const Index name : declaration.names) {
+    const std::string text = qualified_name(t, name);
+    t.insert_after(declaration.end, run_once(name, "register_variable(" + address_and_size(text) +
+                                                       managed + quoted(text) + ", " +
+                                                       t.place(name) + ")"));
+  }
+}
+
+// The kernel's body gets a class that registers its name and bounds. There, the bounds can use
+// template parameters. Kernels without bounds register too, in case another has the same name.
+void rewrite_kernel(Tokens& t, Index at) {
+  t.replace(at, "");
+  const Declaration declaration = parse_declaration(t, at);
+  if (!declaration.is_function || declaration.names.empty() || t[declaration.end] != "{") return;
+  const Index bounds = declaration.find(t, "__launch_bounds__");
+  const std::string limit = bounds == none ? "1024" : t.join(bounds + 2, t.partner(bounds + 1) - 1);
+  t.insert_after(declaration.end,
+                 " struct hip_cpu_kernel { static bool add() { return ::hip_cpu::register_kernel(" +
+                     quoted(t[declaration.names[0]]) + ", " + limit +
+                     "); } }; (void)&::hip_cpu::KernelRegistration<hip_cpu_kernel>::done;");
+}
+
+void remove_launch_bounds(Tokens& t, Index at) {
+  if (t[at + 1] != "(") return;
+  for (Index i = at; i <= t.partner(at + 1); ++i) t.replace(i, "");
+}
+
+// Follows the braces, to tell namespace scope from the inside of a function or class.
+class Scopes {
+ public:
+  void pass(const Tokens& t, Index i) {
+    if (t[i] == "namespace") in_namespace_head_ = true;
+    if (t[i] == "{") {
+      const bool is_linkage = t.is_literal(i - 1) && t[i - 2] == "extern";
+      if (inner_depth_ > 0 || !(in_namespace_head_ || is_linkage)) ++inner_depth_;
+    }
+    if (t[i] == "}" && inner_depth_ > 0) --inner_depth_;
+    if (t[i] == "{" || t[i] == ";") in_namespace_head_ = false;
+  }
+  bool at_namespace_scope() const { return inner_depth_ == 0; }
+
+ private:
+  bool in_namespace_head_ = false;
+  long inner_depth_ = 0;
+};
+
+}  // namespace
+
+std::string rewrite(std::string_view source, const RewriteOptions& options) {
+  Tokens t(source);
+  Scopes scopes;
+  for (Index i = 0; i < t.size(); ++i) {
+    scopes.pass(t, i);
+    const std::string_view word = t[i];
+    if (is_triple(t, i, "<")) {
+      rewrite_launch(t, i);
+    } else if (word == "launch" && t[i - 2] == "hip_cpu" && t[i + 1] == "(") {
+      type_null_arguments(t, t.partner(i + 1) + 1);  // from hipLaunchKernelGGL
+    } else if (word == "__global__") {
+      rewrite_kernel(t, i);
+    } else if (word == "__shared__") {
+      rewrite_shared(t, i, scopes.at_namespace_scope(), options);
+    } else if (is_one_of(word, {"__device__", "__constant__", "__managed__"})) {
+      rewrite_variable(t, i, scopes.at_namespace_scope());
+    } else if (word == "__launch_bounds__") {
+      remove_launch_bounds(t, i);
+    } else if (word == "__noinline__" && !is_one_of(t[i - 1], {"(", ",", "::", "["})) {
+      t.replace(i, "__attribute__((noinline))");
+    }
+  }
+  return t.result();
+}
+
+}  // namespace hip_cpu

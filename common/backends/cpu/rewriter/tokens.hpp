@@ -1,0 +1,68 @@
+// Splits preprocessed C++ into tokens, and records changes to them.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace hip_cpu {
+
+// Comments and directives make no tokens. Each punctuation mark is a token, but for :: and ->.
+class Tokens {
+ public:
+  using Index = long;  // signed, so that looking before the first token needs no care
+  static constexpr Index none = -1;
+
+  explicit Tokens(std::string_view source);
+
+  Index size() const { return static_cast<Index>(tokens_.size()); }
+  // Empty outside the range.
+  std::string_view operator[](Index i) const { return contains(i) ? tokens_[i].text : ""; }
+  bool is_identifier(Index i) const;
+  bool is_literal(Index i) const;
+  bool opens(Index i) const;
+  bool closes(Index i) const;
+  // The other of a pair of (), [] or {}, or none.
+  Index partner(Index i) const { return contains(i) ? tokens_[i].partner : none; }
+  // The > that closes the < at `i`, or the reverse, or none.
+  Index angle_partner(Index i) const;
+  // The tokens from `first` to `last`, on one line.
+  std::string join(Index first, Index last) const;
+  // The token's place as C++ arguments: "file", line
+  std::string place(Index i) const;
+
+  // `text` must hold no line break.
+  void replace(Index i, std::string text);
+  void insert_before(Index i, std::string text);
+  void insert_after(Index i, std::string text);
+  std::string result();
+
+ private:
+  struct Token {
+    std::string_view text;
+    std::string_view file;  // with its quotes
+    long line;
+    Index partner;
+  };
+  struct Edit {
+    size_t offset;
+    size_t length;
+    std::string text;
+  };
+
+  bool contains(Index i) const { return i >= 0 && i < size(); }
+  size_t offset_of(Index i) const { return tokens_[i].text.data() - source_.data(); }
+  void read_directive(size_t start, size_t end);
+  void pair_brackets();
+
+  std::string_view source_;
+  std::vector<Token> tokens_;
+  std::vector<Edit> edits_;
+  std::string_view file_ = "\"\"";
+  long line_ = 1;
+};
+
+// `text` as a C++ string literal.
+std::string quoted(std::string_view text);
+
+}  // namespace hip_cpu

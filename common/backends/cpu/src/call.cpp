@@ -1,0 +1,105 @@
+// What every HIP call has in common: the lock, the observer and the last error.
+#include <hip/hip_runtime.h>
+
+#include <chrono>
+
+#include "runtime.hpp"
+
+namespace hip_cpu {
+
+Observer* observer = nullptr;
+
+Runtime& runtime() {
+  static Runtime* const instance = [] {
+    warpSize = settings().wavefront;
+    return new Runtime;
+  }();
+  return *instance;
+}
+
+void attach(Observer* listener) {
+  const std::lock_guard lock(runtime().mutex);
+  observer = listener;
+  runtime().observed = listener->settings();
+  for (const auto& [address, allocation] : runtime().allocations) observer->allocated(allocation);
+}
+
+int wavefront_size() { return settings().wavefront; }
+int worker_count() { return settings().workers; }
+
+void refuse(const Refusal& refusal) {
+  if (observer) observer->refused(refusal);
+  throw Failure{refusal.error};
+}
+
+void refuse(RefusalKind kind, hipError_t error, const char* reason, Id event) {
+  refuse({kind, error, reason, {}, nullptr, event});
+}
+
+namespace {
+
+hipError_t attempt(hipError_t (*body)(const void*), const void* closure) {
+  const std::lock_guard lock(runtime().mutex);
+  try {
+    if (host_thread.belongs_to_runtime) {
+      refuse(RefusalKind::call_in_callback, hipErrorNotPermitted,
+             "a callback or a kernel may not call HIP");
+    }
+    require(!call_is_to_fail(host_thread.call), hipErrorUnknown);
+    require(settings().devices > 0, hipErrorNoDevice);
+    return body(closure);
+  } catch (const Failure& failure) {
+    return failure.error;
+  } catch (const std::bad_alloc&) {
+    return hipErrorOutOfMemory;
+  }
+}
+
+hipError_t fetch_error(const char* name) {
+  if (observer) {
+    observer->call_began(name);
+    observer->call_ended(name, host_thread.last_error);
+  }
+  return host_thread.last_error;
+}
+
+}  // namespace
+
+hipError_t run_call(const char* name, hipError_t (*body)(const void*), const void* closure) {
+  host_thread.call = name;
+  if (observer) observer->call_began(name);
+  const hipError_t result = attempt(body, closure);
+  if (result != hipSuccess && result != hipErrorNotReady) host_thread.last_error = result;
+  if (observer) observer->call_ended(name, result);
+  return result;
+}
+
+}  // namespace hip_cpu
+
+hipError_t hipPeekAtLastError() { return hip_cpu::fetch_error(__func__); }
+
+hipError_t hipGetLastError() {
+  const hipError_t error = hip_cpu::fetch_error(__func__);
+  hip_cpu::host_thread.last_error = hipSuccess;
+  return error;
+}
+
+const char* hipGetErrorName(hipError_t error) {
+#define RETURN_NAME(name, value, text) \
+  if (error == (name)) return #name;
+  HIP_CPU_ERRORS(RETURN_NAME)
+  return "hipErrorUnknown";
+}
+
+const char* hipGetErrorString(hipError_t error) {
+#define RETURN_TEXT(name, value, text) \
+  if (error == (name)) return text;
+  HIP_CPU_ERRORS(RETURN_TEXT)
+  return "unknown error";
+}
+
+long long wall_clock64() {
+  return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+long long clock64() { return wall_clock64(); }

@@ -1,0 +1,329 @@
+// Copies and memsets: what is accepted, and when the host waits.
+#include <cstring>
+
+#include "runtime.hpp"
+
+namespace hip_cpu {
+namespace {
+
+enum class Mode { blocking, async };
+
+// The bytes of one side of a copy.
+struct Rows {
+  const void* address;
+  size_t pitch;
+  size_t width;
+  size_t count;
+};
+
+Rows one_row(const void* address, size_t bytes) { return {address, bytes, bytes, 1}; }
+
+bool is_device_only(MemoryKind kind) {
+  return kind == MemoryKind::device || kind == MemoryKind::stream_ordered ||
+         kind == MemoryKind::variable;
+}
+
+[[noreturn]] void refuse_memory(RefusalKind kind, const char* reason, Span memory) {
+  refuse({kind, hipErrorInvalidValue, reason, memory, allocation_at(memory.address)});
+}
+
+Region locate(const Rows& rows) {
+  require(rows.address != nullptr);
+  require(rows.width <= rows.pitch, hipErrorInvalidPitchValue);
+  size_t extent = 0;
+  if (__builtin_mul_overflow(rows.count - 1, rows.pitch, &extent) ||
+      __builtin_add_overflow(extent, rows.width, &extent)) {
+    extent = SIZE_MAX;
+  }
+  Region region{static_cast<char*>(const_cast<void*>(rows.address)), rows.width, rows.count,
+                rows.pitch};
+  if (const Allocation* found = allocation_at(rows.address)) {
+    if (extent > found->bytes - (region.address - found->address)) {
+      refuse_memory(RefusalKind::out_of_bounds, "the range ends outside its allocation",
+                    {rows.address, extent});
+    }
+    region.kind = found->kind;
+    region.allocation = found->id;
+  }
+  return region;
+}
+
+enum class Side { host, device, unstated };
+
+// Holds the caller's word against the record. Pinned and managed memory may be called either.
+bool is_on_device(const Region& region, Side stated) {
+  const Span memory{region.address, region.width};
+  if (stated == Side::device && region.kind == MemoryKind::pageable) {
+    refuse_memory(RefusalKind::wrong_direction, "what was given as device memory is not", memory);
+  }
+  if (stated == Side::host && is_device_only(region.kind)) {
+    refuse_memory(RefusalKind::wrong_direction, "device memory was given as host memory", memory);
+  }
+  return is_device_only(region.kind) || (region.kind == MemoryKind::managed && stated != Side::host);
+}
+
+Work describe_copy(const Rows& to, const Rows& from, hipMemcpyKind kind) {
+  // Both are in the order of hipMemcpyKind.
+  constexpr Side sources[] = {Side::host, Side::host, Side::device, Side::device, Side::unstated};
+  constexpr Side targets[] = {Side::host, Side::device, Side::host, Side::device, Side::unstated};
+  Work work(OperationKind::copy);
+  work.destination = locate(to);
+  work.source = locate(from);
+  const bool to_device = is_on_device(work.destination, targets[kind]);
+  if (is_on_device(work.source, sources[kind])) {
+    work.direction = to_device ? hipMemcpyDeviceToDevice : hipMemcpyDeviceToHost;
+  } else {
+    work.direction = to_device ? hipMemcpyHostToDevice : hipMemcpyHostToHost;
+  }
+  work.pageable =
+      work.source.kind == MemoryKind::pageable || work.destination.kind == MemoryKind::pageable;
+  return work;
+}
+
+StreamPtr stream_for(Mode mode, hipStream_t handle) {
+  StreamPtr stream = find_stream(handle);
+  if (mode == Mode::blocking) {
+    const char* reason = "a copy or memset that is not Async cannot be made during a capture";
+    forbid_during_capture(hipErrorStreamCaptureImplicit, reason);
+    forbid_in(stream->point, hipErrorStreamCaptureUnsupported, reason);
+  }
+  return stream;
+}
+
+void copy(const Rows& to, const Rows& from, hipMemcpyKind kind, Mode mode,
+          hipStream_t handle = nullptr) {
+  require(kind >= hipMemcpyHostToHost && kind <= hipMemcpyDefault, hipErrorInvalidMemcpyDirection);
+  const StreamPtr stream = stream_for(mode, handle);
+  if (to.width == 0 || to.count == 0) return;
+  const TaskPtr task = submit(*stream, describe_copy(to, from, kind));
+  if (!task) return;
+  const bool within_device =
+      is_device_only(task->source.kind) && is_device_only(task->destination.kind);
+  if (mode == Mode::blocking && !within_device) {
+    host_wait(WaitKind::blocking_copy, {{task}}, stream->info.id);
+  } else if (task->pageable) {
+    host_wait(WaitKind::pageable_copy, {{task}}, stream->info.id);
+  }
+}
+
+hipError_t copy_call(const char* name, void* to, const void* from, size_t bytes, hipMemcpyKind kind,
+                     Mode mode, hipStream_t stream = nullptr) {
+  return hip_call(name, [&] { copy(one_row(to, bytes), one_row(from, bytes), kind, mode, stream); });
+}
+
+void fill(const Rows& to, std::uint32_t pattern, Mode mode, hipStream_t handle = nullptr) {
+  const StreamPtr stream = stream_for(mode, handle);
+  if (to.width == 0 || to.count == 0) return;
+  Work work(OperationKind::memset);
+  work.destination = locate(to);
+  work.fill = pattern;
+  is_on_device(work.destination, Side::device);
+  const TaskPtr task = submit(*stream, std::move(work));
+  if (mode == Mode::blocking && !is_device_only(task->destination.kind)) {
+    host_wait(WaitKind::blocking_copy, {{task}}, stream->info.id);
+  }
+}
+
+std::uint32_t in_every_byte(int value) { return static_cast<std::uint8_t>(value) * 0x01010101U; }
+
+Rows words(const void* address, size_t count) {
+  require(count <= SIZE_MAX / 4);
+  return one_row(address, 4 * count);
+}
+
+const Allocation& variable_at(const Symbol& symbol) {
+  const Allocation* found = allocation_at(symbol.address);
+  if (found == nullptr || found->name == nullptr || found->address != symbol.address) {
+    refuse({RefusalKind::unknown_symbol, hipErrorInvalidSymbol,
+            "the symbol is no __device__ or __constant__ variable", {symbol.address, 0}, found});
+  }
+  return *found;
+}
+
+Rows part_of(const Symbol& symbol, size_t offset, size_t bytes) {
+  const Allocation& variable = variable_at(symbol);
+  if (offset > variable.bytes || bytes > variable.bytes - offset) {
+    refuse_memory(RefusalKind::out_of_bounds, "the range ends outside its variable",
+                  {variable.address, offset + bytes});
+  }
+  return one_row(variable.address + offset, bytes);
+}
+
+}  // namespace
+
+void do_copy(const Task& task) {
+  const Region& to = task.destination;
+  for (size_t row = 0; row < to.rows; ++row) {
+    char* target = to.address + row * to.pitch;
+    std::memmove(target, task.source.address + row * task.source.pitch, to.width);
+    // This changes every byte, and the exponent of every float by far more than any tolerance.
+    for (size_t i = 0; task.corrupt && i < to.width; ++i) target[i] ^= 0x55;
+  }
+}
+
+void do_memset(const Task& task) {
+  const Region& to = task.destination;
+  const auto low_byte = static_cast<int>(task.fill & 0xff);
+  for (size_t row = 0; row < to.rows; ++row) {
+    char* target = to.address + row * to.pitch;
+    if (task.fill == in_every_byte(low_byte)) {
+      std::memset(target, low_byte, to.width);
+    } else {
+      for (size_t i = 0; i < to.width; i += 4) std::memcpy(target + i, &task.fill, 4);
+    }
+  }
+}
+
+}  // namespace hip_cpu
+
+using namespace hip_cpu;
+
+hipError_t hipMemcpy(void* to, const void* from, size_t bytes, hipMemcpyKind kind) {
+  return copy_call(__func__, to, from, bytes, kind, Mode::blocking);
+}
+
+hipError_t hipMemcpyAsync(void* to, const void* from, size_t bytes, hipMemcpyKind kind,
+                          hipStream_t stream) {
+  return copy_call(__func__, to, from, bytes, kind, Mode::async, stream);
+}
+
+hipError_t hipMemcpyWithStream(void* to, const void* from, size_t bytes, hipMemcpyKind kind,
+                               hipStream_t stream) {
+  return copy_call(__func__, to, from, bytes, kind, Mode::blocking, stream);
+}
+
+hipError_t hipMemcpyHtoD(hipDeviceptr_t to, const void* from, size_t bytes) {
+  return copy_call(__func__, to, from, bytes, hipMemcpyHostToDevice, Mode::blocking);
+}
+
+hipError_t hipMemcpyDtoH(void* to, hipDeviceptr_t from, size_t bytes) {
+  return copy_call(__func__, to, from, bytes, hipMemcpyDeviceToHost, Mode::blocking);
+}
+
+hipError_t hipMemcpyDtoD(hipDeviceptr_t to, hipDeviceptr_t from, size_t bytes) {
+  return copy_call(__func__, to, from, bytes, hipMemcpyDeviceToDevice, Mode::blocking);
+}
+
+hipError_t hipMemcpyHtoDAsync(hipDeviceptr_t to, const void* from, size_t bytes, hipStream_t stream) {
+  return copy_call(__func__, to, from, bytes, hipMemcpyHostToDevice, Mode::async, stream);
+}
+
+hipError_t hipMemcpyDtoHAsync(void* to, hipDeviceptr_t from, size_t bytes, hipStream_t stream) {
+  return copy_call(__func__, to, from, bytes, hipMemcpyDeviceToHost, Mode::async, stream);
+}
+
+hipError_t hipMemcpyDtoDAsync(hipDeviceptr_t to, hipDeviceptr_t from, size_t bytes,
+                              hipStream_t stream) {
+  return copy_call(__func__, to, from, bytes, hipMemcpyDeviceToDevice, Mode::async, stream);
+}
+
+hipError_t hipMemcpy2D(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width,
+                       size_t height, hipMemcpyKind kind) {
+  return hip_call(__func__, [&] {
+    copy({to, to_pitch, width, height}, {from, from_pitch, width, height}, kind, Mode::blocking);
+  });
+}
+
+hipError_t hipMemcpy2DAsync(void* to, size_t to_pitch, const void* from, size_t from_pitch,
+                            size_t width, size_t height, hipMemcpyKind kind, hipStream_t stream) {
+  return hip_call(__func__, [&] {
+    copy({to, to_pitch, width, height}, {from, from_pitch, width, height}, kind, Mode::async, stream);
+  });
+}
+
+// Comes after the null stream's work on both devices, and holds the host.
+hipError_t hipMemcpyPeer(void* to, int to_device, const void* from, int from_device, size_t bytes) {
+  return hip_call(__func__, [&] {
+    const StreamPtr stream = stream_for(Mode::blocking, nullptr);
+    Dependencies earlier;
+    for (const int device : {to_device, from_device}) {
+      require_device(device);
+      for (const Dependency& each : outstanding_on_stream(*null_stream(device))) {
+        earlier.push_back({each.task, EdgeKind::null_stream});
+      }
+    }
+    if (bytes == 0) return;
+    Work work = describe_copy(one_row(to, bytes), one_row(from, bytes), hipMemcpyDeviceToDevice);
+    host_wait(WaitKind::blocking_copy, {{submit(*stream, std::move(work), earlier)}}, stream->info.id);
+  });
+}
+
+hipError_t hipMemcpyPeerAsync(void* to, int to_device, const void* from, int from_device,
+                              size_t bytes, hipStream_t stream) {
+  return hip_call(__func__, [&] {
+    require_device(to_device);
+    require_device(from_device);
+    copy(one_row(to, bytes), one_row(from, bytes), hipMemcpyDeviceToDevice, Mode::async, stream);
+  });
+}
+
+hipError_t hipMemset(void* to, int value, size_t bytes) {
+  return hip_call(__func__, [&] { fill(one_row(to, bytes), in_every_byte(value), Mode::blocking); });
+}
+
+hipError_t hipMemsetAsync(void* to, int value, size_t bytes, hipStream_t stream) {
+  return hip_call(__func__,
+                  [&] { fill(one_row(to, bytes), in_every_byte(value), Mode::async, stream); });
+}
+
+hipError_t hipMemsetD32(hipDeviceptr_t to, int value, size_t count) {
+  return hip_call(__func__, [&] { fill(words(to, count), value, Mode::blocking); });
+}
+
+hipError_t hipMemsetD32Async(hipDeviceptr_t to, int value, size_t count, hipStream_t stream) {
+  return hip_call(__func__, [&] { fill(words(to, count), value, Mode::async, stream); });
+}
+
+hipError_t hipMemset2D(void* to, size_t pitch, int value, size_t width, size_t height) {
+  return hip_call(__func__,
+                  [&] { fill({to, pitch, width, height}, in_every_byte(value), Mode::blocking); });
+}
+
+hipError_t hipMemset2DAsync(void* to, size_t pitch, int value, size_t width, size_t height,
+                            hipStream_t stream) {
+  return hip_call(__func__, [&] {
+    fill({to, pitch, width, height}, in_every_byte(value), Mode::async, stream);
+  });
+}
+
+hipError_t hipGetSymbolAddress(void** pointer, Symbol symbol) {
+  return hip_call(__func__, [&] {
+    require(pointer != nullptr);
+    *pointer = variable_at(symbol).address;
+  });
+}
+
+hipError_t hipGetSymbolSize(size_t* bytes, Symbol symbol) {
+  return hip_call(__func__, [&] {
+    require(bytes != nullptr);
+    *bytes = variable_at(symbol).bytes;
+  });
+}
+
+hipError_t hipMemcpyToSymbol(Symbol symbol, const void* from, size_t bytes, size_t offset,
+                             hipMemcpyKind kind) {
+  return hip_call(__func__, [&] {
+    copy(part_of(symbol, offset, bytes), one_row(from, bytes), kind, Mode::blocking);
+  });
+}
+
+hipError_t hipMemcpyToSymbolAsync(Symbol symbol, const void* from, size_t bytes, size_t offset,
+                                  hipMemcpyKind kind, hipStream_t stream) {
+  return hip_call(__func__, [&] {
+    copy(part_of(symbol, offset, bytes), one_row(from, bytes), kind, Mode::async, stream);
+  });
+}
+
+hipError_t hipMemcpyFromSymbol(void* to, Symbol symbol, size_t bytes, size_t offset,
+                               hipMemcpyKind kind) {
+  return hip_call(__func__, [&] {
+    copy(one_row(to, bytes), part_of(symbol, offset, bytes), kind, Mode::blocking);
+  });
+}
+
+hipError_t hipMemcpyFromSymbolAsync(void* to, Symbol symbol, size_t bytes, size_t offset,
+                                    hipMemcpyKind kind, hipStream_t stream) {
+  return hip_call(__func__, [&] {
+    copy(one_row(to, bytes), part_of(symbol, offset, bytes), kind, Mode::async, stream);
+  });
+}

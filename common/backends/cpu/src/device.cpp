@@ -1,0 +1,179 @@
+// The API of devices. All of them share the host's memory and the one pool of workers.
+#include <algorithm>
+#include <climits>
+#include <cstdio>
+
+#include "runtime.hpp"
+
+using namespace hip_cpu;
+
+namespace {
+
+hipDeviceProp_t properties_of(int device) {
+  require_device(device);
+  static const size_t total_bytes = host_memory().total_bytes;
+  hipDeviceProp_t p{};
+  std::snprintf(p.name, sizeof p.name, "Host CPU");
+  std::snprintf(p.gcnArchName, sizeof p.gcnArchName, "cpu");
+  p.totalGlobalMem = total_bytes;
+  p.sharedMemPerBlock = p.sharedMemPerMultiprocessor = max_shared_bytes;
+  p.maxSharedMemoryPerMultiProcessor = max_shared_bytes;
+  p.totalConstMem = p.memPitch = INT_MAX;
+  p.textureAlignment = 256;
+  p.regsPerBlock = 65536;
+  p.warpSize = settings().wavefront;
+  p.maxThreadsPerBlock = p.maxThreadsPerMultiProcessor = max_block_threads;
+  p.maxThreadsDim[0] = p.maxThreadsDim[1] = p.maxThreadsDim[2] = max_block_threads;
+  p.maxGridSize[0] = max_grid_x;
+  p.maxGridSize[1] = p.maxGridSize[2] = max_grid_yz;
+  p.multiProcessorCount = settings().workers;
+  p.clockRate = 1'000'000;  // in kHz, the rate of clock64()
+  p.asyncEngineCount = 2;
+  p.concurrentKernels = p.deviceOverlap = p.integrated = 1;
+  p.canMapHostMemory = p.unifiedAddressing = p.managedMemory = p.concurrentManagedAccess = 1;
+  p.streamPrioritiesSupported = p.memoryPoolsSupported = 1;
+  p.pciBusID = device;
+  return p;
+}
+
+template <class T>
+void give(T* output, const T& value) {
+  require(output != nullptr);
+  *output = value;
+}
+
+void synchronize_device() {
+  const char* reason = "the device cannot be synchronised during a capture";
+  forbid_during_capture(hipErrorStreamCaptureUnsupported, reason);
+  for (const auto& [id, stream] : runtime().devices[host_thread.device].streams) {
+    forbid_in(stream->point, hipErrorStreamCaptureUnsupported, reason);
+  }
+  host_wait(WaitKind::device, outstanding_on_device(host_thread.device, WaitKind::device));
+}
+
+void set_peer_access(int peer, bool enabled, hipError_t if_unchanged) {
+  require_device(peer);
+  require(peer != host_thread.device, hipErrorInvalidDevice);
+  unsigned& peers = runtime().devices[host_thread.device].peers;
+  require(((peers >> peer & 1) != 0) != enabled, if_unchanged);
+  peers ^= 1U << peer;
+}
+
+}  // namespace
+
+hipError_t hipInit(unsigned flags) {
+  return hip_call(__func__, [&] { require(flags == 0); });
+}
+
+hipError_t hipDriverGetVersion(int* version) {
+  return hip_call(__func__, [&] { give(version, HIP_VERSION); });
+}
+
+hipError_t hipRuntimeGetVersion(int* version) {
+  return hip_call(__func__, [&] { give(version, HIP_VERSION); });
+}
+
+hipError_t hipGetDeviceCount(int* count) {
+  if (count != nullptr) *count = 0;  // also when there is no device, and the call fails
+  return hip_call(__func__, [&] { give(count, settings().devices); });
+}
+
+hipError_t hipSetDevice(int device) {
+  return hip_call(__func__, [&] {
+    require_device(device);
+    host_thread.device = device;
+  });
+}
+
+hipError_t hipGetDevice(int* device) {
+  return hip_call(__func__, [&] { give(device, host_thread.device); });
+}
+
+// The flags choose how the host waits. Here it always sleeps, to leave its core to the workers.
+hipError_t hipSetDeviceFlags(unsigned flags) {
+  return hip_call(__func__, [&] { require(flags < 2 * hipDeviceMapHost); });
+}
+
+hipError_t hipGetDeviceProperties(hipDeviceProp_t* properties, int device) {
+  return hip_call(__func__, [&] { give(properties, properties_of(device)); });
+}
+
+hipError_t hipDeviceGetAttribute(int* value, hipDeviceAttribute_t attribute, int device) {
+  return hip_call(__func__, [&] {
+    const hipDeviceProp_t p = properties_of(device);
+#define VALUE_OF(name, expression) static_cast<int>(expression),
+    const int values[] = {HIP_CPU_ATTRIBUTES(VALUE_OF)};
+    require(static_cast<size_t>(attribute) < std::size(values));
+    give(value, values[attribute]);
+  });
+}
+
+hipError_t hipDeviceGetName(char* name, int length, hipDevice_t device) {
+  return hip_call(__func__, [&] {
+    require(name != nullptr && length > 0);
+    std::snprintf(name, length, "%s", properties_of(device).name);
+  });
+}
+
+hipError_t hipDeviceGetPCIBusId(char* bus_id, int length, int device) {
+  return hip_call(__func__, [&] {
+    require(bus_id != nullptr && length > 0);
+    std::snprintf(bus_id, length, "0000:%02x:00.0", properties_of(device).pciBusID);
+  });
+}
+
+hipError_t hipDeviceTotalMem(size_t* bytes, hipDevice_t device) {
+  return hip_call(__func__, [&] { give(bytes, properties_of(device).totalGlobalMem); });
+}
+
+hipError_t hipDeviceSynchronize() { return hip_call(__func__, [] { synchronize_device(); }); }
+
+hipError_t hipDeviceReset() {
+  return hip_call(__func__, [] {
+    synchronize_device();
+    Device& device = runtime().devices[host_thread.device];
+    while (!device.streams.empty()) retire_stream(*StreamPtr(device.streams.begin()->second));
+    device.peers = 0;
+    auto& events = runtime().events;
+    for (auto each = events.begin(); each != events.end();) {
+      const bool goes = each->second.device == host_thread.device;
+      if (goes && observer) observer->event_destroyed(each->first);
+      each = goes ? events.erase(each) : std::next(each);
+    }
+    free_device_memory(host_thread.device);
+  });
+}
+
+hipError_t hipDeviceCanAccessPeer(int* can_access, int device, int peer) {
+  return hip_call(__func__, [&] {
+    require_device(device);
+    require_device(peer);
+    give(can_access, device != peer ? 1 : 0);
+  });
+}
+
+hipError_t hipDeviceEnablePeerAccess(int peer, unsigned flags) {
+  return hip_call(__func__, [&] {
+    require(flags == 0);
+    set_peer_access(peer, true, hipErrorPeerAccessAlreadyEnabled);
+  });
+}
+
+hipError_t hipDeviceDisablePeerAccess(int peer) {
+  return hip_call(__func__, [&] { set_peer_access(peer, false, hipErrorPeerAccessNotEnabled); });
+}
+
+hipError_t hip_cpu::active_blocks(int* blocks, int block_size, size_t shared_bytes) {
+  return hip_call("hipOccupancyMaxActiveBlocksPerMultiprocessor", [&] {
+    require(block_size > 0);
+    const bool fits = block_size <= int{max_block_threads} && shared_bytes <= max_shared_bytes;
+    give(blocks, fits ? 1 : 0);
+  });
+}
+
+hipError_t hip_cpu::potential_block_size(int* grid_size, int* block_size, int block_size_limit) {
+  return hip_call("hipOccupancyMaxPotentialBlockSize", [&] {
+    give(grid_size, settings().workers);
+    give(block_size, block_size_limit > 0 ? std::min(block_size_limit, 256) : 256);
+  });
+}

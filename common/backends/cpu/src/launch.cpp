@@ -1,0 +1,91 @@
+// Checks a launch, and queues it.
+#include <algorithm>
+#include <cctype>
+#include <cstring>
+#include <string_view>
+
+#include "runtime.hpp"
+
+namespace hip_cpu {
+namespace {
+
+// __launch_bounds__ by a kernel's bare name, since a launch may never learn which overload or
+// instantiation it calls. Kernels that share a name get the most generous of their bounds.
+std::map<std::string_view, unsigned>& launch_bounds() {
+  static auto* const instance = new std::map<std::string_view, unsigned>;
+  return *instance;
+}
+
+// "(ns::kernel<float>)" gives "kernel".
+std::string_view bare_name(std::string_view text) {
+  const auto in_name = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
+  size_t end = std::min(text.find('<'), text.size());
+  while (end > 0 && !in_name(text[end - 1])) --end;
+  size_t start = end;
+  while (start > 0 && in_name(text[start - 1])) --start;
+  return text.substr(start, end - start);
+}
+
+void require_launch(bool condition, hipError_t error, const char* reason) {
+  if (!condition) refuse(RefusalKind::bad_launch, error, reason);
+}
+
+void check_launch(const LaunchConfig& config, bool named_directly) {
+  const dim3 grid = config.grid;
+  const dim3 block = config.block;
+  const hipError_t invalid = hipErrorInvalidConfiguration;
+  require_launch(std::min({grid.x, grid.y, grid.z}) > 0, invalid, "the grid has no blocks");
+  require_launch(std::min({block.x, block.y, block.z}) > 0, invalid, "the block has no threads");
+  const unsigned threads = block.x * block.y * block.z;
+  require_launch(std::max({block.x, block.y, block.z, threads}) <= max_block_threads, invalid,
+                 "a block has at most 1024 threads");
+  require_launch(grid.x <= max_grid_x && std::uint64_t{grid.x} * block.x <= UINT32_MAX, invalid,
+                 "a grid has fewer than 2^31 blocks and 2^32 threads along x");
+  require_launch(std::max(grid.y, grid.z) <= max_grid_yz, invalid,
+                 "a grid has at most 65535 blocks along y and z");
+  require_launch(config.shared_bytes <= max_shared_bytes, hipErrorInvalidValue,
+                 "a block has at most 64 KiB of shared memory");
+  if (!named_directly) return;
+  const auto bound = launch_bounds().find(bare_name(config.name));
+  require_launch(bound == launch_bounds().end() || threads <= bound->second, hipErrorLaunchFailure,
+                 "the block has more threads than the kernel's __launch_bounds__");
+}
+
+std::shared_ptr<const Kernel> store(const LaunchConfig& config, const BoundKernel& bound) {
+  auto kernel = std::make_shared<Kernel>();
+  size_t room = bound.bytes + bound.alignment;
+  kernel->storage.resize(room);
+  void* arguments = kernel->storage.data();
+  std::memcpy(std::align(bound.alignment, bound.bytes, arguments, room), bound.closure, bound.bytes);
+  kernel->info = {config.name,         {config.file, config.line}, config.grid, config.block,
+                  config.shared_bytes, {arguments, bound.bytes},   {}};
+  if (observer) kernel->info.pointers.assign(bound.pointers, bound.pointers + bound.pointer_count);
+  kernel->run_block = bound.run_block;
+  kernel->run_thread = bound.run_thread;
+  return kernel;
+}
+
+}  // namespace
+
+bool register_kernel(const char* name, unsigned max_threads, unsigned, unsigned) {
+  const std::lock_guard lock(runtime().mutex);
+  unsigned& bound = launch_bounds()[name];
+  bound = std::max(bound, max_threads);
+  return true;
+}
+
+void queue_kernel(const LaunchConfig& config, const BoundKernel& kernel) {
+  // A launch returns nothing. Its error waits for hipGetLastError.
+  (void)hip_call("hipLaunchKernel", [&] {
+    const StreamPtr stream = find_stream(config.stream);
+    require_launch(stream->info.device == host_thread.device, hipErrorInvalidHandle,
+                   "the stream belongs to another device than the current one");
+    check_launch(config, kernel.named_directly);
+    Work work(OperationKind::kernel);
+    work.code = store(config, kernel);
+    work.kernel = &work.code->info;
+    submit(*stream, std::move(work));
+  });
+}
+
+}  // namespace hip_cpu

@@ -1,0 +1,345 @@
+// Allocation. Device memory is host memory that the runtime keeps a record of.
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "runtime.hpp"
+
+namespace hip_cpu {
+namespace {
+
+constexpr size_t mebibyte = size_t{1} << 20;
+
+size_t page_bytes() { return static_cast<size_t>(sysconf(_SC_PAGESIZE)); }
+size_t round_up(size_t bytes, size_t unit) { return (bytes + unit - 1) / unit * unit; }
+size_t guard_bytes() { return round_up(runtime().observed.guard_bytes, page_bytes()); }
+
+size_t bytes_being_mapped = 0;
+size_t bytes_since_last_look = 0;
+
+// Leaves the rest of the program, and the machine, a little to live on.
+size_t free_bytes_now() {
+  const HostMemory memory = host_memory();
+  const size_t kept = std::min(memory.total_bytes / 16, 256 * mebibyte) + bytes_being_mapped;
+  return memory.available_bytes - std::min(memory.available_bytes, kept);
+}
+
+bool fits(size_t bytes) {
+  // Asking the kernel takes longer than a small allocation does.
+  if (bytes < 4 * mebibyte && (bytes_since_last_look += bytes + page_bytes()) < 4 * mebibyte) {
+    return true;
+  }
+  const bool enough = bytes <= free_bytes_now();
+  if (enough) bytes_since_last_look = 0;
+  return enough;
+}
+
+// Touches every page. Linux would otherwise promise memory that it lacks and kill the program later,
+// and the first copy or kernel would be timed with the page faults in it.
+char* map_and_touch(size_t bytes, size_t guard) {
+  const size_t page = page_bytes();
+  void* start = mmap(nullptr, bytes + 2 * guard, PROT_READ | PROT_WRITE,
+                     MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (start == MAP_FAILED) return nullptr;
+  char* address = static_cast<char*>(start) + guard;
+#ifdef MADV_HUGEPAGE
+  if (bytes >= 4 * mebibyte) madvise(address, bytes, MADV_HUGEPAGE);
+#endif
+  for (size_t at = 0; at < bytes; at += page) static_cast<volatile char*>(address)[at] = 0;
+  return address;
+}
+
+const Allocation& record(Allocation allocation) {
+  static Id last_id = 0;
+  allocation.id = ++last_id;
+  const Allocation& stored = runtime().allocations[allocation.address] = allocation;
+  if (observer) observer->allocated(stored);
+  return stored;
+}
+
+Region whole(const Allocation& all) {
+  return {all.address, all.bytes, 1, all.bytes, all.kind, all.id};
+}
+
+// Returns null for zero bytes.
+const Allocation* allocate(void** pointer, size_t bytes, MemoryKind kind, unsigned flags = 0) {
+  require(pointer != nullptr);
+  *pointer = nullptr;
+  if (kind != MemoryKind::stream_ordered) {
+    forbid_during_capture(hipErrorStreamCaptureUnsupported,
+                          "memory cannot be allocated during a capture");
+  }
+  if (bytes == 0) return nullptr;
+  char* address = nullptr;
+  if (fits(bytes)) {
+    const size_t guard = guard_bytes();
+    bytes_being_mapped += bytes;
+    {
+      const Unlocked unlocked;
+      address = map_and_touch(bytes, guard);
+    }
+    bytes_being_mapped -= bytes;
+  }
+  if (address == nullptr) {
+    refuse({RefusalKind::out_of_memory, hipErrorOutOfMemory, "the host has not that much memory free",
+            {nullptr, bytes}});
+  }
+  *pointer = address;
+  return &record({0, kind, address, bytes, host_thread.device, flags, nullptr, {}});
+}
+
+void allocate_pinned(void** pointer, size_t bytes, unsigned flags) {
+  constexpr unsigned coherence = hipHostMallocCoherent | hipHostMallocNonCoherent;
+  constexpr unsigned known = hipHostMallocPortable | hipHostMallocMapped |
+                             hipHostMallocWriteCombined | hipHostMallocNumaUser | coherence;
+  require((flags & ~known) == 0 && (flags & coherence) != coherence);
+  allocate(pointer, bytes, MemoryKind::pinned, flags);
+}
+
+bool is_for_hip_free(const Allocation& allocation) {
+  return allocation.name == nullptr && allocation.kind != MemoryKind::pinned &&
+         allocation.kind != MemoryKind::registered;
+}
+bool is_pinned(const Allocation& allocation) { return allocation.kind == MemoryKind::pinned; }
+bool is_registered(const Allocation& allocation) {
+  return allocation.kind == MemoryKind::registered;
+}
+
+// Takes the allocation that starts at `pointer` off the record.
+Allocation take(void* pointer, bool (*suits)(const Allocation&), hipError_t error) {
+  const Allocation* found = allocation_at(pointer);
+  if (found == nullptr || found->address != pointer) {
+    refuse({RefusalKind::unknown_pointer, error, "no live allocation starts at this pointer",
+            {pointer, 0}, found});
+  }
+  if (!suits(*found)) {
+    refuse({RefusalKind::wrong_free, error, "this kind of memory is not released by this function",
+            {pointer, 0}, found});
+  }
+  const Allocation allocation = *found;
+  runtime().allocations.erase(allocation.address);
+  return allocation;
+}
+
+void release(void* pointer, bool (*suits)(const Allocation&),
+             hipError_t error = hipErrorInvalidValue) {
+  if (pointer == nullptr) return;
+  forbid_during_capture(hipErrorStreamCaptureUnsupported, "memory cannot be freed during a capture");
+  const Allocation allocation = take(pointer, suits, error);
+  Dependencies tasks;
+  for (int device = 0; device < settings().devices; ++device) {
+    if (device != allocation.device && is_for_hip_free(allocation)) continue;
+    const Dependencies more = outstanding_on_device(device, WaitKind::free);
+    tasks.insert(tasks.end(), more.begin(), more.end());
+  }
+  host_wait(WaitKind::free, tasks);
+  if (observer) observer->freed(allocation);
+  const Unlocked unlocked;
+  unmap(whole(allocation));
+}
+
+StreamPtr stream_for_allocation(hipStream_t handle) {
+  StreamPtr stream = find_stream(handle);
+  forbid_in(stream->point, hipErrorStreamCaptureUnsupported,
+            "the CPU backend cannot capture hipMallocAsync or hipFreeAsync");
+  forbid_null_stream_during_capture(*stream);
+  return stream;
+}
+
+const Allocation& mapped_host_memory(const void* pointer) {
+  const Allocation* found = allocation_at(pointer);
+  require(found != nullptr && (is_pinned(*found) || is_registered(*found)));
+  return *found;
+}
+
+void require_advisable(const void* pointer, size_t bytes, int device) {
+  if (device != hipCpuDeviceId) require_device(device);
+  const Allocation* found = allocation_at(pointer);
+  require(found != nullptr && found->kind == MemoryKind::managed);
+  require(bytes <= found->bytes - (static_cast<const char*>(pointer) - found->address));
+}
+
+}  // namespace
+
+const Allocation* allocation_at(const void* pointer) {
+  const auto* address = static_cast<const char*>(pointer);
+  const auto next = runtime().allocations.upper_bound(address);
+  if (next == runtime().allocations.begin()) return nullptr;
+  const Allocation& before = std::prev(next)->second;
+  return address < before.address + before.bytes ? &before : nullptr;
+}
+
+void unmap(const Region& memory) {
+  if (memory.kind == MemoryKind::registered) return;
+  const size_t guard = guard_bytes();
+  if (runtime().observed.keep_freed_addresses) {
+    madvise(memory.address - guard, memory.width + 2 * guard, MADV_DONTNEED);
+  } else {
+    munmap(memory.address - guard, memory.width + 2 * guard);
+  }
+}
+
+void free_device_memory(int device) {
+  auto& allocations = runtime().allocations;
+  for (auto each = allocations.begin(); each != allocations.end();) {
+    const Allocation allocation = (each++)->second;
+    if (allocation.device != device || allocation.name != nullptr) continue;
+    allocations.erase(allocation.address);
+    if (observer) observer->freed(allocation);
+    unmap(whole(allocation));
+  }
+}
+
+bool register_variable(const volatile void* address, size_t bytes, bool managed, const char* name,
+                       const char* file, int line) {
+  const std::lock_guard lock(runtime().mutex);
+  char* start = static_cast<char*>(const_cast<void*>(address));
+  if (allocation_at(start) != nullptr) return false;
+  record({0, managed ? MemoryKind::managed : MemoryKind::variable, start, bytes, 0, 0, name,
+          {file, line}});
+  return true;
+}
+
+}  // namespace hip_cpu
+
+using namespace hip_cpu;
+
+hipError_t hipMemGetInfo(size_t* free_bytes, size_t* total_bytes) {
+  return hip_call(__func__, [&] {
+    if (free_bytes != nullptr) *free_bytes = free_bytes_now();
+    if (total_bytes != nullptr) *total_bytes = host_memory().total_bytes;
+  });
+}
+
+hipError_t hipMalloc(void** pointer, size_t bytes) {
+  return hip_call(__func__, [&] { allocate(pointer, bytes, MemoryKind::device); });
+}
+
+hipError_t hipMallocPitch(void** pointer, size_t* pitch, size_t width, size_t height) {
+  return hip_call(__func__, [&] {
+    require(pitch != nullptr);
+    *pitch = round_up(width, 256);
+    size_t bytes = 0;
+    if (*pitch < width || __builtin_mul_overflow(*pitch, height, &bytes)) bytes = SIZE_MAX;
+    allocate(pointer, bytes, MemoryKind::device);
+  });
+}
+
+hipError_t hipMallocManaged(void** pointer, size_t bytes, unsigned flags) {
+  return hip_call(__func__, [&] {
+    require(flags == hipMemAttachGlobal || flags == hipMemAttachHost);
+    allocate(pointer, bytes, MemoryKind::managed, flags);
+  });
+}
+
+hipError_t hipMallocAsync(void** pointer, size_t bytes, hipStream_t handle) {
+  return hip_call(__func__, [&] {
+    const StreamPtr stream = stream_for_allocation(handle);
+    if (const Allocation* allocation = allocate(pointer, bytes, MemoryKind::stream_ordered)) {
+      Work work(OperationKind::allocate);
+      work.destination = whole(*allocation);
+      submit(*stream, std::move(work));
+    }
+  });
+}
+
+hipError_t hipHostMalloc(void** pointer, size_t bytes, unsigned flags) {
+  return hip_call(__func__, [&] { allocate_pinned(pointer, bytes, flags); });
+}
+
+hipError_t hipHostAlloc(void** pointer, size_t bytes, unsigned flags) {
+  return hip_call(__func__, [&] { allocate_pinned(pointer, bytes, flags); });
+}
+
+hipError_t hipMallocHost(void** pointer, size_t bytes) {
+  return hip_call(__func__, [&] { allocate_pinned(pointer, bytes, hipHostMallocDefault); });
+}
+
+hipError_t hipFree(void* pointer) {
+  return hip_call(__func__, [&] { release(pointer, is_for_hip_free); });
+}
+
+hipError_t hipFreeAsync(void* pointer, hipStream_t handle) {
+  return hip_call(__func__, [&] {
+    const StreamPtr stream = stream_for_allocation(handle);
+    if (pointer == nullptr) return;
+    const Allocation allocation = take(pointer, is_for_hip_free, hipErrorInvalidValue);
+    Work work(OperationKind::free);
+    work.destination = whole(allocation);
+    submit(*stream, std::move(work));
+    if (observer) observer->freed(allocation);
+  });
+}
+
+hipError_t hipHostFree(void* pointer) {
+  return hip_call(__func__, [&] { release(pointer, is_pinned); });
+}
+
+hipError_t hipFreeHost(void* pointer) {
+  return hip_call(__func__, [&] { release(pointer, is_pinned); });
+}
+
+hipError_t hipHostRegister(void* pointer, size_t bytes, unsigned flags) {
+  return hip_call(__func__, [&] {
+    constexpr unsigned known = hipHostRegisterPortable | hipHostRegisterMapped;
+    require(pointer != nullptr && bytes != 0 && (flags & ~known) == 0);
+    auto* start = static_cast<char*>(pointer);
+    const auto next = runtime().allocations.lower_bound(start);
+    const bool reaches_next =
+        next != runtime().allocations.end() && static_cast<size_t>(next->first - start) < bytes;
+    require(allocation_at(start) == nullptr && !reaches_next, hipErrorHostMemoryAlreadyRegistered);
+    record({0, MemoryKind::registered, start, bytes, host_thread.device, flags, nullptr, {}});
+  });
+}
+
+hipError_t hipHostUnregister(void* pointer) {
+  return hip_call(__func__, [&] {
+    require(pointer != nullptr);
+    release(pointer, is_registered, hipErrorHostMemoryNotRegistered);
+  });
+}
+
+hipError_t hipHostGetDevicePointer(void** device_pointer, void* host_pointer, unsigned flags) {
+  return hip_call(__func__, [&] {
+    require(device_pointer != nullptr && flags == 0);
+    mapped_host_memory(host_pointer);
+    *device_pointer = host_pointer;
+  });
+}
+
+hipError_t hipHostGetFlags(unsigned* flags, void* host_pointer) {
+  return hip_call(__func__, [&] {
+    require(flags != nullptr);
+    *flags = mapped_host_memory(host_pointer).flags;
+  });
+}
+
+hipError_t hipPointerGetAttributes(hipPointerAttribute_t* attributes, const void* pointer) {
+  return hip_call(__func__, [&] {
+    require(attributes != nullptr);
+    void* address = const_cast<void*>(pointer);
+    const Allocation* found = allocation_at(pointer);
+    if (found == nullptr) {
+      *attributes = {hipMemoryTypeUnregistered, -2, nullptr, nullptr, 0, 0};
+    } else if (found->kind == MemoryKind::managed) {
+      *attributes = {hipMemoryTypeManaged, found->device, address, address, 1, found->flags};
+    } else if (is_pinned(*found) || is_registered(*found)) {
+      *attributes = {hipMemoryTypeHost, found->device, address, address, 0, found->flags};
+    } else {
+      *attributes = {hipMemoryTypeDevice, found->device, address, nullptr, 0, found->flags};
+    }
+  });
+}
+
+// There is only one memory, so these two have nothing to move.
+hipError_t hipMemPrefetchAsync(const void* pointer, size_t bytes, int device, hipStream_t stream) {
+  return hip_call(__func__, [&] {
+    require_advisable(pointer, bytes, device);
+    submit(*find_stream(stream), Work(OperationKind::marker));
+  });
+}
+
+hipError_t hipMemAdvise(const void* pointer, size_t bytes, hipMemoryAdvise, int device) {
+  return hip_call(__func__, [&] { require_advisable(pointer, bytes, device); });
+}

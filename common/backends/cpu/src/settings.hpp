@@ -1,0 +1,41 @@
+// What the environment and the machine decide.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace hip_cpu {
+
+constexpr int max_devices = 16;
+constexpr unsigned max_block_threads = 1024;
+constexpr unsigned max_grid_x = 0x7fffffff;
+constexpr unsigned max_grid_yz = 65535;
+constexpr size_t max_shared_bytes = size_t{64} << 10;
+constexpr int least_priority = 1;
+constexpr int greatest_priority = -1;
+
+struct Fault {
+  enum class Kind { none, count, call, download };
+  Kind kind = Kind::none;
+  std::uint64_t number = 0;  // counts from 1; 0 stands for all
+};
+
+struct Settings {
+  int devices = 1;
+  int wavefront = 64;
+  int workers = 0;
+  Fault fault;
+};
+
+// A bad value in the environment ends the program with a message and status 2.
+const Settings& settings();
+
+struct HostMemory {
+  size_t total_bytes = 0;
+  size_t available_bytes = 0;
+};
+
+// The machine's memory, within the limits of this process's control groups. `root` is for tests.
+HostMemory host_memory(const char* root = "");
+
+}  // namespace hip_cpu

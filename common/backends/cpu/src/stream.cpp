@@ -1,0 +1,246 @@
+// The API of streams and events.
+#include <sched.h>
+
+#include <algorithm>
+
+#include "runtime.hpp"
+
+using namespace hip_cpu;
+
+namespace {
+
+void create_stream(hipStream_t* handle, unsigned flags, int priority) {
+  require(handle != nullptr && flags <= hipStreamNonBlocking);
+  const StreamKind kind = flags == 0 ? StreamKind::blocking : StreamKind::non_blocking;
+  priority = std::clamp(priority, greatest_priority, least_priority);
+  *handle = to_handle<hipStream_t>(make_stream(kind, host_thread.device, priority)->info.id);
+}
+
+StreamPtr stream_to_wait_for(hipStream_t handle) {
+  StreamPtr stream = find_stream(handle);
+  forbid_in(stream->point, hipErrorStreamCaptureUnsupported,
+            "a capturing stream cannot be synchronised or queried");
+  forbid_null_stream_during_capture(*stream);
+  return stream;
+}
+
+void create_event(hipEvent_t* handle, unsigned flags) {
+  static Id last_id = 0;
+  constexpr unsigned known = hipEventBlockingSync | hipEventDisableTiming |
+                             hipEventDisableSystemFence | hipEventReleaseToDevice |
+                             hipEventReleaseToSystem;
+  require(handle != nullptr && (flags & ~known) == 0);
+  const Id id = ++last_id;
+  runtime().events[id] = {id, host_thread.device, flags, nullptr, {}};
+  if (observer) observer->event_created(id, flags);
+  *handle = to_handle<hipEvent_t>(id);
+}
+
+Event& find_event(hipEvent_t handle) {
+  const auto found = runtime().events.find(to_id(handle));
+  if (found == runtime().events.end()) {
+    refuse(RefusalKind::bad_handle, hipErrorInvalidHandle,
+           "the event was destroyed, or never created");
+  }
+  return found->second;
+}
+
+const Event& event_to_wait_for(hipEvent_t handle) {
+  const Event& event = find_event(handle);
+  forbid_in(event.point, hipErrorCapturedEvent,
+            "an event recorded in a capture cannot be synchronised, queried or timed");
+  return event;
+}
+
+Dependencies record_of(const Event& event) {
+  return event.record ? Dependencies{{event.record, EdgeKind::event}} : Dependencies{};
+}
+
+// A polling host must not starve the threads that it is waiting for, which may share its core.
+hipError_t yield_if_not_ready(hipError_t status) {
+  if (status == hipErrorNotReady) sched_yield();
+  return status;
+}
+
+void require_timed_interval(const Event& start, const Event& stop) {
+  for (const Event* event : {&start, &stop}) {
+    if ((event->flags & hipEventDisableTiming) != 0) {
+      refuse(RefusalKind::elapsed_untimed, hipErrorInvalidHandle,
+             "the event was created with hipEventDisableTiming", event->id);
+    }
+    if (!event->record) {
+      refuse(RefusalKind::elapsed_unrecorded, hipErrorInvalidHandle, "the event was never recorded",
+             event->id);
+    }
+  }
+  if (start.device != stop.device) {
+    refuse(RefusalKind::elapsed_untimed, hipErrorInvalidHandle,
+           "the events belong to different devices", stop.id);
+  }
+  for (const Event* event : {&stop, &start}) {
+    if (!event->record->done) {
+      refuse(RefusalKind::elapsed_unfinished, hipErrorNotReady,
+             "the stream has not reached the event", event->id);
+    }
+  }
+}
+
+}  // namespace
+
+hipError_t hipDeviceGetStreamPriorityRange(int* least, int* greatest) {
+  return hip_call(__func__, [&] {
+    if (least != nullptr) *least = least_priority;
+    if (greatest != nullptr) *greatest = greatest_priority;
+  });
+}
+
+hipError_t hipStreamCreate(hipStream_t* stream) {
+  return hip_call(__func__, [&] { create_stream(stream, hipStreamDefault, 0); });
+}
+
+hipError_t hipStreamCreateWithFlags(hipStream_t* stream, unsigned flags) {
+  return hip_call(__func__, [&] { create_stream(stream, flags, 0); });
+}
+
+hipError_t hipStreamCreateWithPriority(hipStream_t* stream, unsigned flags, int priority) {
+  return hip_call(__func__, [&] { create_stream(stream, flags, priority); });
+}
+
+hipError_t hipStreamDestroy(hipStream_t handle) {
+  return hip_call(__func__, [&] {
+    if (to_id(handle) == 0) {
+      refuse(RefusalKind::bad_handle, hipErrorInvalidHandle,
+             "the null stream and hipStreamPerThread cannot be destroyed");
+    }
+    const StreamPtr stream = find_stream(handle);
+    host_wait(WaitKind::stream_destroy, outstanding_on_stream(*stream), stream->info.id);
+    retire_stream(*stream);
+  });
+}
+
+hipError_t hipStreamGetFlags(hipStream_t stream, unsigned* flags) {
+  return hip_call(__func__, [&] {
+    require(flags != nullptr);
+    const bool non_blocking = find_stream(stream)->info.kind == StreamKind::non_blocking;
+    *flags = non_blocking ? hipStreamNonBlocking : hipStreamDefault;
+  });
+}
+
+hipError_t hipStreamGetPriority(hipStream_t stream, int* priority) {
+  return hip_call(__func__, [&] {
+    require(priority != nullptr);
+    *priority = find_stream(stream)->info.priority;
+  });
+}
+
+hipError_t hipStreamQuery(hipStream_t handle) {
+  return yield_if_not_ready(hip_call(__func__, [&] {
+    const StreamPtr stream = stream_to_wait_for(handle);
+    return host_query(outstanding_on_stream(*stream), stream->info.id);
+  }));
+}
+
+hipError_t hipStreamSynchronize(hipStream_t handle) {
+  return hip_call(__func__, [&] {
+    const StreamPtr stream = stream_to_wait_for(handle);
+    host_wait(WaitKind::stream, outstanding_on_stream(*stream), stream->info.id);
+  });
+}
+
+hipError_t hipStreamWaitEvent(hipStream_t stream_handle, hipEvent_t event_handle, unsigned flags) {
+  return hip_call(__func__, [&] {
+    require(flags == 0);
+    const StreamPtr stream = find_stream(stream_handle);
+    const Event& event = find_event(event_handle);
+    if (stream->capturing() || !event.point.capture.expired()) return capture_wait(*stream, event);
+    Work wait(OperationKind::event_wait);
+    wait.event = event.id;
+    submit(*stream, std::move(wait), record_of(event));
+  });
+}
+
+hipError_t hipStreamAddCallback(hipStream_t handle, hipStreamCallback_t callback, void* user_data,
+                                unsigned flags) {
+  return hip_call(__func__, [&] {
+    require(callback != nullptr && flags == 0);
+    const StreamPtr stream = find_stream(handle);
+    forbid_in(stream->point, hipErrorStreamCaptureUnsupported,
+              "hipStreamAddCallback cannot be captured");
+    Work work(OperationKind::callback);
+    work.callback = callback;
+    work.callback_stream = handle;
+    work.user_data = user_data;
+    submit(*stream, std::move(work));
+  });
+}
+
+hipError_t hipLaunchHostFunc(hipStream_t stream, hipHostFn_t function, void* user_data) {
+  return hip_call(__func__, [&] {
+    require(function != nullptr);
+    Work work(OperationKind::callback);
+    work.function = function;
+    work.user_data = user_data;
+    submit(*find_stream(stream), std::move(work));
+  });
+}
+
+hipError_t hipEventCreate(hipEvent_t* event) {
+  return hip_call(__func__, [&] { create_event(event, hipEventDefault); });
+}
+
+hipError_t hipEventCreateWithFlags(hipEvent_t* event, unsigned flags) {
+  return hip_call(__func__, [&] { create_event(event, flags); });
+}
+
+hipError_t hipEventDestroy(hipEvent_t event) {
+  return hip_call(__func__, [&] {
+    const Id id = find_event(event).id;
+    runtime().events.erase(id);
+    if (observer) observer->event_destroyed(id);
+  });
+}
+
+hipError_t hipEventRecord(hipEvent_t event_handle, hipStream_t stream_handle) {
+  return hip_call(__func__, [&] {
+    Event& event = find_event(event_handle);
+    const StreamPtr stream = find_stream(stream_handle);
+    if (event.device != stream->info.device) {
+      refuse(RefusalKind::bad_handle, hipErrorInvalidHandle,
+             "the event and the stream belong to different devices", event.id);
+    }
+    if (stream->capturing()) return capture_record(*stream, event);
+    Work record(OperationKind::event_record);
+    record.event = event.id;
+    event.record = submit(*stream, std::move(record));
+    event.point = {};
+  });
+}
+
+hipError_t hipEventQuery(hipEvent_t handle) {
+  return yield_if_not_ready(hip_call(__func__, [&] {
+    const Event& event = event_to_wait_for(handle);
+    return host_query(record_of(event), 0, event.id);
+  }));
+}
+
+hipError_t hipEventSynchronize(hipEvent_t handle) {
+  return hip_call(__func__, [&] {
+    const Event& event = event_to_wait_for(handle);
+    host_wait(WaitKind::event, record_of(event), 0, event.id);
+  });
+}
+
+hipError_t hipEventElapsedTime(float* elapsed_ms, hipEvent_t start_handle, hipEvent_t stop_handle) {
+  return hip_call(__func__, [&] {
+    require(elapsed_ms != nullptr);
+    const Event& start = event_to_wait_for(start_handle);
+    const Event& stop = event_to_wait_for(stop_handle);
+    require_timed_interval(start, stop);
+    *elapsed_ms = static_cast<float>(stop.record->time_ns - start.record->time_ns) / 1e6F;
+    if (observer) {
+      observer->time_measured(edge_to(*start.record, EdgeKind::event),
+                              edge_to(*stop.record, EdgeKind::event));
+    }
+    return host_query({{start.record, EdgeKind::event}, {stop.record, EdgeKind::event}}, 0, stop.id);
+  });
+}
