@@ -19,8 +19,9 @@ using Words = std::vector<std::string>;
 using Names = std::initializer_list<std::string_view>;
 
 bool starts_with_any(std::string_view word, Names prefixes) {
-  return std::any_of(prefixes.begin(), prefixes.end(),
-                     [&](std::string_view prefix) { return word.substr(0, prefix.size()) == prefix; });
+  return std::any_of(prefixes.begin(), prefixes.end(), [&](std::string_view prefix) {
+    return word.substr(0, prefix.size()) == prefix;
+  });
 }
 
 bool is_any(std::string_view word, Names names) {
@@ -33,10 +34,31 @@ std::string without_ending(const std::string& path) {
 }
 
 bool takes_value(std::string_view option) {
-  return is_any(option, {"-o", "-x", "-I", "-D", "-U", "-L", "-l", "-MF", "-MT", "-MQ", "-include",
-                         "-imacros", "-isystem", "-iquote", "-idirafter", "-isysroot", "--sysroot",
-                         "-target", "-arch", "--param", "-mllvm", "-Xclang", "-Xpreprocessor",
-                         "-Xassembler", "-Xlinker"});
+  return is_any(option, {"-o",
+                         "-x",
+                         "-I",
+                         "-D",
+                         "-U",
+                         "-L",
+                         "-l",
+                         "-MF",
+                         "-MT",
+                         "-MQ",
+                         "-include",
+                         "-imacros",
+                         "-isystem",
+                         "-iquote",
+                         "-idirafter",
+                         "-isysroot",
+                         "--sysroot",
+                         "-target",
+                         "-arch",
+                         "--param",
+                         "-mllvm",
+                         "-Xclang",
+                         "-Xpreprocessor",
+                         "-Xassembler",
+                         "-Xlinker"});
 }
 
 // A compiler's command line, sorted by the step that needs each part.
@@ -109,7 +131,8 @@ bool rewrite_file(const std::string& path, const RewriteOptions& options) {
   if (file == nullptr) return false;
   std::string text;
   char buffer[65536];
-  while (const size_t count = std::fread(buffer, 1, sizeof buffer, file)) text.append(buffer, count);
+  while (const size_t count = std::fread(buffer, 1, sizeof buffer, file))
+    text.append(buffer, count);
   std::fclose(file);
   text = rewrite(text, options);
   file = std::fopen(path.c_str(), "wb");
@@ -121,10 +144,10 @@ bool rewrite_file(const std::string& path, const RewriteOptions& options) {
 int compile_through(const std::string& temporary, const Command& command,
                     const RewriteOptions& options) {
   // GPU compilers know the qualifiers before any #include, so the header comes first.
-  const int status = run_command(command.both +
-                                 Words{"-E", "-D__HIP_CPU_REWRITE__", "-include", "hip/hip_runtime.h"} +
-                                 command.preprocessor + dependency_options(command) +
-                                 Words{"-x", "c++", command.sources[0], "-o", temporary});
+  const int status = run_command(
+      command.both + Words{"-E", "-D__HIP_CPU_REWRITE__", "-include", "hip/hip_runtime.h"} +
+      command.preprocessor + dependency_options(command) +
+      Words{"-x", "c++", command.sources[0], "-o", temporary});
   if (status != 0) return status;
   if (!rewrite_file(temporary, options)) return complain("rewrite", temporary, errno, 1);
   return run_command(command.both + Words{temporary, "-o", command.output} +

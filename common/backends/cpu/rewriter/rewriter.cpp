@@ -76,7 +76,8 @@ void rewrite_launch(Tokens& t, Index open) {
   const std::string kernel = t.join(first, open - 1);
   t.insert_before(first, " ::hip_cpu::launch([=](auto&... hip_cpu_arguments) { ");
   t.replace(open, "(hip_cpu_arguments...); }, [](auto hip_cpu_probe) -> decltype(hip_cpu_probe(" +
-                      kernel + ")) { return {}; }, " + quoted(kernel) + ", " + t.place(first) + ", ");
+                      kernel + ")) { return {}; }, " + quoted(kernel) + ", " + t.place(first) +
+                      ", ");
   t.replace(close, ")");
   for (const Index mark : {open + 1, open + 2, close + 1, close + 2}) t.replace(mark, "");
   type_null_arguments(t, close + 3);
@@ -92,7 +93,8 @@ struct Declaration {
   std::vector<Index> words;  // the identifiers outside brackets
 
   Index find(const Tokens& t, std::string_view word) const {
-    const auto found = std::find_if(words.begin(), words.end(), [&](Index i) { return t[i] == word; });
+    const auto found =
+        std::find_if(words.begin(), words.end(), [&](Index i) { return t[i] == word; });
     return found == words.end() ? none : *found;
   }
   bool has(const Tokens& t, std::string_view word) const { return find(t, word) != none; }
@@ -118,7 +120,8 @@ Index skip_to(const Tokens& t, Index i, std::initializer_list<std::string_view> 
 }
 
 bool takes_parentheses(std::string_view word) {
-  return is_one_of(word, {"__attribute__", "alignas", "decltype", "__typeof__", "__launch_bounds__"});
+  return is_one_of(word,
+                   {"__attribute__", "alignas", "decltype", "__typeof__", "__launch_bounds__"});
 }
 
 Declaration parse_declaration(const Tokens& t, Index inside) {
@@ -188,10 +191,11 @@ void rewrite_shared(Tokens& t, Index at, bool at_namespace_scope, const RewriteO
   if (!options.announce_shared || declaration.has(t, "template")) return;
   for (const Index name : declaration.names) {
     const std::string text(t[name]);
-    const std::string call = " ::hip_cpu::announce_shared(" + address_and_size(text) + quoted(text) +
-                             ", " + t.place(name) + ");";
-    t.insert_after(declaration.end,
-                   at_namespace_scope ? run_once(name, "register_shared([] {" + call + " })") : call);
+    const std::string call = " ::hip_cpu::announce_shared(" + address_and_size(text) +
+                             quoted(text) + ", " + t.place(name) + ");";
+    t.insert_after(declaration.end, at_namespace_scope
+                                        ? run_once(name, "register_shared([] {" + call + " })")
+                                        : call);
   }
 }
 
@@ -199,9 +203,9 @@ void rewrite_shared(Tokens& t, Index at, bool at_namespace_scope, const RewriteO
 void rewrite_variable(Tokens& t, Index at, bool at_namespace_scope) {
   t.replace(at, "");
   const Declaration declaration = parse_declaration(t, at);
-  const Index chosen_qualifier = std::max({declaration.find(t, "__device__"),
-                                          declaration.find(t, "__constant__"),
-                                          declaration.find(t, "__managed__")});
+  const Index chosen_qualifier =
+      std::max({declaration.find(t, "__device__"), declaration.find(t, "__constant__"),
+                declaration.find(t, "__managed__")});
   if (at != chosen_qualifier || declaration.is_function || declaration.end == none) return;
   if (!at_namespace_scope && !declaration.has(t, "static")) return;
   for (const char* word : {"extern", "template", "__shared__", "typedef", "using"}) {
@@ -210,9 +214,9 @@ void rewrite_variable(Tokens& t, Index at, bool at_namespace_scope) {
   const char* managed = declaration.has(t, "__managed__") ? "true, " : "false, ";
   for (const Index name : declaration.names) {
     const std::string text = qualified_name(t, name);
-    t.insert_after(declaration.end, run_once(name, "register_variable(" + address_and_size(text) +
-                                                       managed + quoted(text) + ", " +
-                                                       t.place(name) + ")"));
+    t.insert_after(declaration.end,
+                   run_once(name, "register_variable(" + address_and_size(text) + managed +
+                                      quoted(text) + ", " + t.place(name) + ")"));
   }
 }
 

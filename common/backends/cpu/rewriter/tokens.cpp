@@ -63,7 +63,8 @@ size_t end_of_token(std::string_view source, size_t start) {
 
 Tokens::Tokens(std::string_view source) : source_(source) {
   bool line_is_blank = true;
-  for (size_t at = has_at(source, 0, "\xEF\xBB\xBF") ? 3 : 0, end = 0; at < source.size(); at = end) {
+  for (size_t at = has_at(source, 0, "\xEF\xBB\xBF") ? 3 : 0, end = 0; at < source.size();
+       at = end) {
     end = at + 1;
     if (is_space(source[at])) {
       line_is_blank = line_is_blank || source[at] == '\n';
@@ -93,7 +94,8 @@ void Tokens::read_directive(size_t start, size_t end) {
   // A line marker: # 12 "file"
   size_t at = 2;
   long number = 0;
-  for (; at < text.size() && at < 12 && is_digit(text[at]); ++at) number = number * 10 + text[at] - '0';
+  for (; at < text.size() && at < 12 && is_digit(text[at]); ++at)
+    number = number * 10 + text[at] - '0';
   if (at == 2 || !has_at(text, at, " \"")) return;
   file_ = text.substr(at + 1, end_of_quote(text, at + 1) - at - 1);
   line_ = number - 1;
@@ -110,7 +112,9 @@ void Tokens::pair_brackets() {
   }
 }
 
-bool Tokens::is_identifier(Index i) const { return contains(i) && in_word((*this)[i][0]) && !is_literal(i); }
+bool Tokens::is_identifier(Index i) const {
+  return contains(i) && in_word((*this)[i][0]) && !is_literal(i);
+}
 
 bool Tokens::is_literal(Index i) const {
   const std::string_view text = (*this)[i];

@@ -56,7 +56,8 @@ void advance(uint3& index, dim3 size) {
 }
 
 char* map(size_t bytes, int protection) {
-  void* memory = mmap(nullptr, bytes, protection, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  void* memory =
+      mmap(nullptr, bytes, protection, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (memory == MAP_FAILED) die("there is no address space left for a block's stacks");
   return static_cast<char*>(memory);
 }
@@ -113,17 +114,17 @@ class BlockRunner {
   void run_observed(const Task& task) {
     constexpr size_t home_bytes = size_t{4} << 20;
     const auto* home_top = static_cast<const char*>(__builtin_frame_address(0));
-    const BlockInfo info{&task,
-                         blockIdx,
-                         {dynamic_shared_, kernel_->info.dynamic_shared_bytes},
-                         {{home_top - home_bytes, home_bytes},
-                          {stacks(), max_block_threads * fiber_stack_bytes}},
-                         {{&threadIdx, sizeof threadIdx},
-                          {&blockIdx, sizeof blockIdx},
-                          {&blockDim, sizeof blockDim},
-                          {&gridDim, sizeof gridDim},
-                          {&warpSize, sizeof warpSize},
-                          {&block_uses_fibers, sizeof block_uses_fibers}}};
+    const BlockInfo info{
+        &task,
+        blockIdx,
+        {dynamic_shared_, kernel_->info.dynamic_shared_bytes},
+        {{home_top - home_bytes, home_bytes}, {stacks(), max_block_threads * fiber_stack_bytes}},
+        {{&threadIdx, sizeof threadIdx},
+         {&blockIdx, sizeof blockIdx},
+         {&blockDim, sizeof blockDim},
+         {&gridDim, sizeof gridDim},
+         {&warpSize, sizeof warpSize},
+         {&block_uses_fibers, sizeof block_uses_fibers}}};
     observer->block_began(info);
     for (const auto announce : shared_announcers()) announce();
     uint3 index{};
@@ -158,7 +159,8 @@ class BlockRunner {
       const auto guard = static_cast<size_t>(sysconf(_SC_PAGESIZE));
       char* stack = stacks() + fiber_count_ * fiber_stack_bytes + guard;
       const size_t bytes = fiber_stack_bytes - guard;
-      if (mprotect(stack, bytes, PROT_READ | PROT_WRITE) != 0) die("there is no memory for a stack");
+      if (mprotect(stack, bytes, PROT_READ | PROT_WRITE) != 0)
+        die("there is no memory for a stack");
       // Staggered, or the tops of all the stacks would compete for the same few cache lines.
       fibers_[fiber_count_].prepare<fiber_main>(stack, bytes - fiber_count_ * 192 % 4096);
     }
@@ -198,7 +200,8 @@ class BlockRunner {
     if (current_->context != &own) own.switch_to(*current_->context);
   }
 
-  // No thread can run. Lanes in warp operations go first, as they may be on their way to the barrier.
+  // No thread can run. Lanes in warp operations go first, as they may be on their way to the
+  // barrier.
   __attribute__((noinline)) void release_waiters() {
     next_ready_ = ready_count_ = 0;
     if (warp_waiters_ != 0) {

@@ -28,7 +28,9 @@ class Context {
   }
 
   // Saves the running code in this context, and goes on with `next`.
-  void switch_to(Context& next) { remember(boost::context::detail::jump_fcontext(next.handle_, this)); }
+  void switch_to(Context& next) {
+    remember(boost::context::detail::jump_fcontext(next.handle_, this));
+  }
 
  private:
   static void remember(boost::context::detail::transfer_t from) {

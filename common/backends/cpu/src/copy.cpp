@@ -59,7 +59,8 @@ bool is_on_device(const Region& region, Side stated) {
   if (stated == Side::host && is_device_only(region.kind)) {
     refuse_memory(RefusalKind::wrong_direction, "device memory was given as host memory", memory);
   }
-  return is_device_only(region.kind) || (region.kind == MemoryKind::managed && stated != Side::host);
+  return is_device_only(region.kind) ||
+         (region.kind == MemoryKind::managed && stated != Side::host);
 }
 
 Work describe_copy(const Rows& to, const Rows& from, hipMemcpyKind kind) {
@@ -108,7 +109,8 @@ void copy(const Rows& to, const Rows& from, hipMemcpyKind kind, Mode mode,
 
 hipError_t copy_call(const char* name, void* to, const void* from, size_t bytes, hipMemcpyKind kind,
                      Mode mode, hipStream_t stream = nullptr) {
-  return hip_call(name, [&] { copy(one_row(to, bytes), one_row(from, bytes), kind, mode, stream); });
+  return hip_call(name,
+                  [&] { copy(one_row(to, bytes), one_row(from, bytes), kind, mode, stream); });
 }
 
 void fill(const Rows& to, std::uint32_t pattern, Mode mode, hipStream_t handle = nullptr) {
@@ -134,8 +136,11 @@ Rows words(const void* address, size_t count) {
 const Allocation& variable_at(const Symbol& symbol) {
   const Allocation* found = allocation_at(symbol.address);
   if (found == nullptr || found->name == nullptr || found->address != symbol.address) {
-    refuse({RefusalKind::unknown_symbol, hipErrorInvalidSymbol,
-            "the symbol is no __device__ or __constant__ variable", {symbol.address, 0}, found});
+    refuse({RefusalKind::unknown_symbol,
+            hipErrorInvalidSymbol,
+            "the symbol is no __device__ or __constant__ variable",
+            {symbol.address, 0},
+            found});
   }
   return *found;
 }
@@ -204,7 +209,8 @@ hipError_t hipMemcpyDtoD(hipDeviceptr_t to, hipDeviceptr_t from, size_t bytes) {
   return copy_call(__func__, to, from, bytes, hipMemcpyDeviceToDevice, Mode::blocking);
 }
 
-hipError_t hipMemcpyHtoDAsync(hipDeviceptr_t to, const void* from, size_t bytes, hipStream_t stream) {
+hipError_t hipMemcpyHtoDAsync(hipDeviceptr_t to, const void* from, size_t bytes,
+                              hipStream_t stream) {
   return copy_call(__func__, to, from, bytes, hipMemcpyHostToDevice, Mode::async, stream);
 }
 
@@ -227,7 +233,8 @@ hipError_t hipMemcpy2D(void* to, size_t to_pitch, const void* from, size_t from_
 hipError_t hipMemcpy2DAsync(void* to, size_t to_pitch, const void* from, size_t from_pitch,
                             size_t width, size_t height, hipMemcpyKind kind, hipStream_t stream) {
   return hip_call(__func__, [&] {
-    copy({to, to_pitch, width, height}, {from, from_pitch, width, height}, kind, Mode::async, stream);
+    copy({to, to_pitch, width, height}, {from, from_pitch, width, height}, kind, Mode::async,
+         stream);
   });
 }
 
@@ -244,7 +251,8 @@ hipError_t hipMemcpyPeer(void* to, int to_device, const void* from, int from_dev
     }
     if (bytes == 0) return;
     Work work = describe_copy(one_row(to, bytes), one_row(from, bytes), hipMemcpyDeviceToDevice);
-    host_wait(WaitKind::blocking_copy, {{submit(*stream, std::move(work), earlier)}}, stream->info.id);
+    host_wait(WaitKind::blocking_copy, {{submit(*stream, std::move(work), earlier)}},
+              stream->info.id);
   });
 }
 
@@ -258,7 +266,8 @@ hipError_t hipMemcpyPeerAsync(void* to, int to_device, const void* from, int fro
 }
 
 hipError_t hipMemset(void* to, int value, size_t bytes) {
-  return hip_call(__func__, [&] { fill(one_row(to, bytes), in_every_byte(value), Mode::blocking); });
+  return hip_call(__func__,
+                  [&] { fill(one_row(to, bytes), in_every_byte(value), Mode::blocking); });
 }
 
 hipError_t hipMemsetAsync(void* to, int value, size_t bytes, hipStream_t stream) {
@@ -275,8 +284,9 @@ hipError_t hipMemsetD32Async(hipDeviceptr_t to, int value, size_t count, hipStre
 }
 
 hipError_t hipMemset2D(void* to, size_t pitch, int value, size_t width, size_t height) {
-  return hip_call(__func__,
-                  [&] { fill({to, pitch, width, height}, in_every_byte(value), Mode::blocking); });
+  return hip_call(__func__, [&] {
+    fill({to, pitch, width, height}, in_every_byte(value), Mode::blocking);
+  });
 }
 
 hipError_t hipMemset2DAsync(void* to, size_t pitch, int value, size_t width, size_t height,

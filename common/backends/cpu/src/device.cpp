@@ -126,7 +126,9 @@ hipError_t hipDeviceTotalMem(size_t* bytes, hipDevice_t device) {
   return hip_call(__func__, [&] { give(bytes, properties_of(device).totalGlobalMem); });
 }
 
-hipError_t hipDeviceSynchronize() { return hip_call(__func__, [] { synchronize_device(); }); }
+hipError_t hipDeviceSynchronize() {
+  return hip_call(__func__, [] { synchronize_device(); });
+}
 
 hipError_t hipDeviceReset() {
   return hip_call(__func__, [] {

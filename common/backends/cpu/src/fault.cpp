@@ -77,7 +77,8 @@ bool download_is_to_be_corrupt() {
   Tally& downloads = tallies().downloads;
   if (!is_chosen(downloads, Fault::Kind::download)) return false;
   if (settings().fault.number != 0) {
-    std::fprintf(stderr, "HIP_LESSONS_CPU_FAULT: corrupting download %" PRIu64 "\n", downloads.total);
+    std::fprintf(stderr, "HIP_LESSONS_CPU_FAULT: corrupting download %" PRIu64 "\n",
+                 downloads.total);
   } else if (downloads.total == 1) {
     std::fprintf(stderr, "HIP_LESSONS_CPU_FAULT: corrupting every download\n");
   }

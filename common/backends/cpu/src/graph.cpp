@@ -203,7 +203,8 @@ hipError_t hipStreamBeginCapture(hipStream_t handle, hipStreamCaptureMode mode) 
              "the null stream cannot be captured");
     }
     if (stream->capturing()) {
-      refuse(RefusalKind::capture_violation, hipErrorIllegalState, "the stream is already capturing");
+      refuse(RefusalKind::capture_violation, hipErrorIllegalState,
+             "the stream is already capturing");
     }
     const auto capture = std::make_shared<Capture>(Capture{{}, stream->info, mode, &host_thread});
     graphs().captures.push_back(capture);
@@ -273,7 +274,8 @@ hipError_t hipGraphInstantiateWithFlags(hipGraphExec_t* executable, hipGraph_t g
 hipError_t hipGraphLaunch(hipGraphExec_t executable, hipStream_t handle) {
   return hip_call(__func__, [&] {
     const StreamPtr stream = find_stream(handle);
-    forbid_in(stream->point, hipErrorStreamCaptureUnsupported, "a graph's launch cannot be captured");
+    forbid_in(stream->point, hipErrorStreamCaptureUnsupported,
+              "a graph's launch cannot be captured");
     replay(find_in(graphs().executables, executable), *stream);
   });
 }

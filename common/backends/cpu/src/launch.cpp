@@ -56,7 +56,8 @@ std::shared_ptr<const Kernel> store(const LaunchConfig& config, const BoundKerne
   size_t room = bound.bytes + bound.alignment;
   kernel->storage.resize(room);
   void* arguments = kernel->storage.data();
-  std::memcpy(std::align(bound.alignment, bound.bytes, arguments, room), bound.closure, bound.bytes);
+  std::memcpy(std::align(bound.alignment, bound.bytes, arguments, room), bound.closure,
+              bound.bytes);
   kernel->info = {config.name,         {config.file, config.line}, config.grid, config.block,
                   config.shared_bytes, {arguments, bound.bytes},   {}};
   if (observer) kernel->info.pointers.assign(bound.pointers, bound.pointers + bound.pointer_count);

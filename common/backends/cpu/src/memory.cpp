@@ -35,12 +35,12 @@ bool fits(size_t bytes) {
   return enough;
 }
 
-// Touches every page. Linux would otherwise promise memory that it lacks and kill the program later,
-// and the first copy or kernel would be timed with the page faults in it.
+// Touches every page. Linux would otherwise promise memory that it lacks and kill the program
+// later, and the first copy or kernel would be timed with the page faults in it.
 char* map_and_touch(size_t bytes, size_t guard) {
   const size_t page = page_bytes();
-  void* start = mmap(nullptr, bytes + 2 * guard, PROT_READ | PROT_WRITE,
-                     MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  void* start =
+      mmap(nullptr, bytes + 2 * guard, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (start == MAP_FAILED) return nullptr;
   char* address = static_cast<char*>(start) + guard;
 #ifdef MADV_HUGEPAGE
@@ -82,7 +82,9 @@ const Allocation* allocate(void** pointer, size_t bytes, MemoryKind kind, unsign
     bytes_being_mapped -= bytes;
   }
   if (address == nullptr) {
-    refuse({RefusalKind::out_of_memory, hipErrorOutOfMemory, "the host has not that much memory free",
+    refuse({RefusalKind::out_of_memory,
+            hipErrorOutOfMemory,
+            "the host has not that much memory free",
             {nullptr, bytes}});
   }
   *pointer = address;
@@ -110,12 +112,18 @@ bool is_registered(const Allocation& allocation) {
 Allocation take(void* pointer, bool (*suits)(const Allocation&), hipError_t error) {
   const Allocation* found = allocation_at(pointer);
   if (found == nullptr || found->address != pointer) {
-    refuse({RefusalKind::unknown_pointer, error, "no live allocation starts at this pointer",
-            {pointer, 0}, found});
+    refuse({RefusalKind::unknown_pointer,
+            error,
+            "no live allocation starts at this pointer",
+            {pointer, 0},
+            found});
   }
   if (!suits(*found)) {
-    refuse({RefusalKind::wrong_free, error, "this kind of memory is not released by this function",
-            {pointer, 0}, found});
+    refuse({RefusalKind::wrong_free,
+            error,
+            "this kind of memory is not released by this function",
+            {pointer, 0},
+            found});
   }
   const Allocation allocation = *found;
   runtime().allocations.erase(allocation.address);
@@ -125,7 +133,8 @@ Allocation take(void* pointer, bool (*suits)(const Allocation&), hipError_t erro
 void release(void* pointer, bool (*suits)(const Allocation&),
              hipError_t error = hipErrorInvalidValue) {
   if (pointer == nullptr) return;
-  forbid_during_capture(hipErrorStreamCaptureUnsupported, "memory cannot be freed during a capture");
+  forbid_during_capture(hipErrorStreamCaptureUnsupported,
+                        "memory cannot be freed during a capture");
   const Allocation allocation = take(pointer, suits, error);
   Dependencies tasks;
   for (int device = 0; device < settings().devices; ++device) {
@@ -196,7 +205,13 @@ bool register_variable(const volatile void* address, size_t bytes, bool managed,
   const std::lock_guard lock(runtime().mutex);
   char* start = static_cast<char*>(const_cast<void*>(address));
   if (allocation_at(start) != nullptr) return false;
-  record({0, managed ? MemoryKind::managed : MemoryKind::variable, start, bytes, 0, 0, name,
+  record({0,
+          managed ? MemoryKind::managed : MemoryKind::variable,
+          start,
+          bytes,
+          0,
+          0,
+          name,
           {file, line}});
   return true;
 }

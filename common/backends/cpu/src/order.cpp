@@ -59,7 +59,8 @@ Dependencies blocking_work(const Device& device) {
 void apply_null_stream_rule(Stream& stream, const TaskPtr& task) {
   Device& device = runtime().devices[stream.info.device];
   if (stream.info.kind == StreamKind::null) {
-    for (const Dependency& earlier : blocking_work(device)) put_after(task, earlier.task, earlier.kind);
+    for (const Dependency& earlier : blocking_work(device))
+      put_after(task, earlier.task, earlier.kind);
     for (const auto& [id, other] : device.streams) {
       if (other->last) other->position_null_saw = other->last->position;
     }

@@ -59,7 +59,8 @@ Settings read_settings() {
   Settings result;
   if (const char* text = variable_if_set("HIP_LESSONS_CPU_DEVICES")) {
     const long long count = number_in(text);
-    if (count < 0 || count > max_devices) reject("HIP_LESSONS_CPU_DEVICES", "a number from 0 to 16");
+    if (count < 0 || count > max_devices)
+      reject("HIP_LESSONS_CPU_DEVICES", "a number from 0 to 16");
     result.devices = static_cast<int>(count);
   }
   if (const char* text = variable_if_set("HIP_LESSONS_CPU_WAVEFRONT")) {
@@ -78,7 +79,8 @@ std::string read_text(const std::string& path) {
   std::string text;
   if (std::FILE* file = std::fopen(path.c_str(), "r")) {
     char buffer[4096];
-    while (const size_t count = std::fread(buffer, 1, sizeof buffer, file)) text.append(buffer, count);
+    while (const size_t count = std::fread(buffer, 1, sizeof buffer, file))
+      text.append(buffer, count);
     std::fclose(file);
   }
   return text;

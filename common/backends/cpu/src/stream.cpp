@@ -241,6 +241,7 @@ hipError_t hipEventElapsedTime(float* elapsed_ms, hipEvent_t start_handle, hipEv
       observer->time_measured(edge_to(*start.record, EdgeKind::event),
                               edge_to(*stop.record, EdgeKind::event));
     }
-    return host_query({{start.record, EdgeKind::event}, {stop.record, EdgeKind::event}}, 0, stop.id);
+    return host_query({{start.record, EdgeKind::event}, {stop.record, EdgeKind::event}}, 0,
+                      stop.id);
   });
 }

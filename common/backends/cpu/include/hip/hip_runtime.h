@@ -43,7 +43,8 @@
 #define __host__
 #define __forceinline__ inline __attribute__((always_inline))
 #define __align__(bytes) __attribute__((aligned(bytes)))
-// The standard library writes __attribute__((__noinline__)), so only hip-cpu-cc handles __noinline__.
+// The standard library writes __attribute__((__noinline__)), so only hip-cpu-cc handles
+// __noinline__.
 
 #define hipThreadIdx_x (::threadIdx.x)
 #define hipThreadIdx_y (::threadIdx.y)

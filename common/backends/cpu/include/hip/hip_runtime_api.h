@@ -89,7 +89,8 @@ hipError_t hipMemcpyWithStream(void* to, const void* from, size_t bytes, hipMemc
 hipError_t hipMemcpyHtoD(hipDeviceptr_t to, const void* from, size_t bytes);
 hipError_t hipMemcpyDtoH(void* to, hipDeviceptr_t from, size_t bytes);
 hipError_t hipMemcpyDtoD(hipDeviceptr_t to, hipDeviceptr_t from, size_t bytes);
-hipError_t hipMemcpyHtoDAsync(hipDeviceptr_t to, const void* from, size_t bytes, hipStream_t stream);
+hipError_t hipMemcpyHtoDAsync(hipDeviceptr_t to, const void* from, size_t bytes,
+                              hipStream_t stream);
 hipError_t hipMemcpyDtoHAsync(void* to, hipDeviceptr_t from, size_t bytes, hipStream_t stream);
 hipError_t hipMemcpyDtoDAsync(hipDeviceptr_t to, hipDeviceptr_t from, size_t bytes,
                               hipStream_t stream);
@@ -124,8 +125,7 @@ struct Symbol {
 
   template <class T>
   Symbol(T&& variable) {  // NOLINT(bugprone-forwarding-reference-overload): copies are rvalues
-    if constexpr (std::is_lvalue_reference_v<T> &&
-                  !std::is_same_v<std::decay_t<T>, const void*>) {
+    if constexpr (std::is_lvalue_reference_v<T> && !std::is_same_v<std::decay_t<T>, const void*>) {
       address = const_cast<const void*>(static_cast<const volatile void*>(&variable));
 #ifndef __HIP_CPU_REWRITE__
       // Only hip-cpu-cc can tell device variables from others. Without it, take the caller's word.
@@ -201,6 +201,7 @@ hipError_t hipOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, Kernel, int
 
 template <class Kernel>
 hipError_t hipOccupancyMaxPotentialBlockSize(int* grid_size, int* block_size, Kernel,
-                                             size_t /*shared_bytes*/ = 0, int block_size_limit = 0) {
+                                             size_t /*shared_bytes*/ = 0,
+                                             int block_size_limit = 0) {
   return hip_cpu::potential_block_size(grid_size, block_size, block_size_limit);
 }

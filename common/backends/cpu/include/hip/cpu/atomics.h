@@ -28,10 +28,10 @@ HIP_CPU_INLINE T atomic_update(T* address, Update update) {
 }  // namespace hip_cpu
 
 // Defines name, name_system and name_block, which are all the same on a CPU.
-#define HIP_CPU_ATOMIC_AS(name, ...)                            \
-  template <class T>                                            \
+#define HIP_CPU_ATOMIC_AS(name, ...)                             \
+  template <class T>                                             \
   HIP_CPU_INLINE T name(T* address, hip_cpu::Operand<T> value) { \
-    __VA_ARGS__;                                                \
+    __VA_ARGS__;                                                 \
   }
 #define HIP_CPU_ATOMIC(name, ...)               \
   HIP_CPU_ATOMIC_AS(name, __VA_ARGS__)          \
@@ -96,5 +96,7 @@ HIP_CPU_INLINE T __ldg(const T* address) {
 #endif
 #define __hip_atomic_load(address, order, scope) __atomic_load_n(address, order)
 #define __hip_atomic_store(address, value, order, scope) __atomic_store_n(address, value, order)
-#define __hip_atomic_exchange(address, value, order, scope) __atomic_exchange_n(address, value, order)
-#define __hip_atomic_fetch_add(address, value, order, scope) __atomic_fetch_add(address, value, order)
+#define __hip_atomic_exchange(address, value, order, scope) \
+  __atomic_exchange_n(address, value, order)
+#define __hip_atomic_fetch_add(address, value, order, scope) \
+  __atomic_fetch_add(address, value, order)

@@ -42,7 +42,8 @@ struct BoundKernel {
 
 void queue_kernel(const LaunchConfig& config, const BoundKernel& kernel);
 
-// Runs threads until one needs the others. With the kernel inlined, this is as quick as a host loop.
+// Runs threads until one needs the others. With the kernel inlined, this is as quick as a host
+// loop.
 template <class Closure>
 __attribute__((flatten)) void run_block(const void* stored) {
   // A local copy lets the arguments stay in registers.
@@ -69,7 +70,8 @@ void run_thread(const void* stored) {
 }
 
 template <class T>
-constexpr bool is_data_pointer = std::is_pointer_v<T> && !std::is_function_v<std::remove_pointer_t<T>>;
+constexpr bool is_data_pointer =
+    std::is_pointer_v<T> && !std::is_function_v<std::remove_pointer_t<T>>;
 
 template <class T>
 void collect_pointer(const T& argument, const void**& next) {
@@ -184,11 +186,14 @@ struct KernelRegistration {
 #define HIP_CPU_TEXT(...) #__VA_ARGS__
 
 // NOLINTBEGIN(bugprone-macro-parentheses): these arguments are names and types
-#define hipLaunchKernelGGL(kernel, grid, block, shared_bytes, stream, ...)                       \
-  ::hip_cpu::launch([=](auto&... hip_cpu_arguments) { kernel(hip_cpu_arguments...); },           \
-                    [](auto hip_cpu_probe) -> decltype(hip_cpu_probe(kernel)) { return {}; },    \
-                    HIP_CPU_TEXT(kernel), __FILE__, __LINE__, grid, block, shared_bytes, stream)( \
-      __VA_ARGS__)
+#define HIP_CPU_LAUNCH(kernel, name, grid, block, shared_bytes, stream, ...)                  \
+  ::hip_cpu::launch([=](auto&... hip_cpu_arguments) { kernel(hip_cpu_arguments...); },        \
+                    [](auto hip_cpu_probe) -> decltype(hip_cpu_probe(kernel)) { return {}; }, \
+                    name, __FILE__, __LINE__, grid, block, shared_bytes, stream)(__VA_ARGS__)
+#define hipLaunchKernelGGL(kernel, ...) HIP_CPU_LAUNCH((kernel), HIP_CPU_TEXT(kernel), __VA_ARGS__)
+// As in AMD's header: for code that wraps hipLaunchKernelGGL in a macro of the same name.
+#define hipLaunchKernelGGLInternal(kernel, ...) \
+  HIP_CPU_LAUNCH((kernel), HIP_CPU_TEXT(kernel), __VA_ARGS__)
 
 #define HIP_DYNAMIC_SHARED(type, name) \
   static thread_local type(&name)[] = ::hip_cpu::dynamic_shared<decltype(name)>();

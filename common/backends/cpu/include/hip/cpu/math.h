@@ -6,7 +6,7 @@
 #include <type_traits>
 
 // Plain functions where the types agree, so that `using namespace std` makes no call ambiguous.
-#define HIP_CPU_MIN_MAX(T)                             \
+#define HIP_CPU_MIN_MAX(T)                            \
   constexpr T min(T a, T b) { return b < a ? b : a; } \
   constexpr T max(T a, T b) { return a < b ? b : a; }
 HIP_CPU_MIN_MAX(int)
@@ -24,9 +24,9 @@ inline double max(double a, double b) { return fmax(a, b); }
 namespace hip_cpu {
 
 template <class A, class B>
-using Mixed = std::enable_if_t<std::is_arithmetic_v<A> && std::is_arithmetic_v<B> &&
-                                   !std::is_same_v<A, B>,
-                               decltype(A() + B())>;
+using Mixed =
+    std::enable_if_t<std::is_arithmetic_v<A> && std::is_arithmetic_v<B> && !std::is_same_v<A, B>,
+                     decltype(A() + B())>;
 
 template <class To, class From>
 To same_bits(From from) {
@@ -127,6 +127,8 @@ inline unsigned __umulhi(unsigned x, unsigned y) {
 }
 inline unsigned __umul24(unsigned x, unsigned y) { return (x & 0xffffff) * (y & 0xffffff); }
 inline int __mul24(int x, int y) {
-  const auto low = [](int v) { return static_cast<unsigned>(((v & 0xffffff) ^ 0x800000) - 0x800000); };
+  const auto low = [](int v) {
+    return static_cast<unsigned>(((v & 0xffffff) ^ 0x800000) - 0x800000);
+  };
   return static_cast<int>(low(x) * low(y));
 }

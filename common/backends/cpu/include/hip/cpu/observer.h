@@ -180,7 +180,7 @@ struct BlockInfo {
   const Operation* operation = nullptr;  // lasts until operation_ended()
   uint3 index{};
   Span dynamic_shared;
-  Span stacks[2];  // every local variable of the block's threads lies in one of these
+  Span stacks[2];    // every local variable of the block's threads lies in one of these
   Span builtins[6];  // threadIdx and its kin, which kernels read and the runtime writes
 };
 

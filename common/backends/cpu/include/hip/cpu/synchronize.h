@@ -21,7 +21,7 @@ struct Votes {
 // Stands for the lanes that reach the same call, where the _sync forms name them.
 constexpr unsigned long long active_lanes = 0;
 
-Votes barrier_vote(bool predicate, CallSite site);                        // as counts
+Votes barrier_vote(bool predicate, CallSite site);                         // as counts
 Votes warp_vote(unsigned long long lanes, bool predicate, CallSite site);  // as masks
 void warp_sync(unsigned long long lanes, CallSite site);
 
@@ -83,16 +83,16 @@ inline int __all(int predicate, HIP_CPU_SITE) {
   return __all_sync(hip_cpu::active_lanes, predicate, site);
 }
 
-#define HIP_CPU_SHUFFLE(name, kind)                                                             \
-  template <class T>                                                                            \
-  T name(T value, int operand, int width = warpSize, HIP_CPU_SITE) {                            \
+#define HIP_CPU_SHUFFLE(name, kind)                                                               \
+  template <class T>                                                                              \
+  T name(T value, int operand, int width = warpSize, HIP_CPU_SITE) {                              \
     return hip_cpu::shuffle(hip_cpu::active_lanes, value, hip_cpu::Shuffle::kind, operand, width, \
-                            site);                                                              \
-  }                                                                                             \
-  template <class T>                                                                            \
-  T name##_sync(unsigned long long lanes, T value, int operand, int width = warpSize,           \
-                HIP_CPU_SITE) {                                                                 \
-    return hip_cpu::shuffle(lanes, value, hip_cpu::Shuffle::kind, operand, width, site);        \
+                            site);                                                                \
+  }                                                                                               \
+  template <class T>                                                                              \
+  T name##_sync(unsigned long long lanes, T value, int operand, int width = warpSize,             \
+                HIP_CPU_SITE) {                                                                   \
+    return hip_cpu::shuffle(lanes, value, hip_cpu::Shuffle::kind, operand, width, site);          \
   }
 HIP_CPU_SHUFFLE(__shfl, index)
 HIP_CPU_SHUFFLE(__shfl_up, up)

@@ -13,11 +13,16 @@ constexpr int vector_length = 0;
 // A scalar acts as a vector with that value in every element.
 template <int index, class T>
 constexpr auto element(const T& v) {
-  if constexpr (vector_length<T> == 0) return v;
-  else if constexpr (index == 0) return v.x;
-  else if constexpr (index == 1) return v.y;
-  else if constexpr (index == 2) return v.z;
-  else return v.w;
+  if constexpr (vector_length<T> == 0)
+    return v;
+  else if constexpr (index == 0)
+    return v.x;
+  else if constexpr (index == 1)
+    return v.y;
+  else if constexpr (index == 2)
+    return v.z;
+  else
+    return v.w;
 }
 
 // The vector type of `a op b`, where both are that vector or one is a scalar.
@@ -32,9 +37,12 @@ constexpr V combine(const A& a, const B& b, Operator op) {
   using T = decltype(V::x);
   V v{};
   v.x = static_cast<T>(op(T(element<0>(a)), T(element<0>(b))));
-  if constexpr (vector_length<V> > 1) v.y = static_cast<T>(op(T(element<1>(a)), T(element<1>(b))));
-  if constexpr (vector_length<V> > 2) v.z = static_cast<T>(op(T(element<2>(a)), T(element<2>(b))));
-  if constexpr (vector_length<V> > 3) v.w = static_cast<T>(op(T(element<3>(a)), T(element<3>(b))));
+  if constexpr (vector_length < V >> 1)
+    v.y = static_cast<T>(op(T(element<1>(a)), T(element<1>(b))));
+  if constexpr (vector_length < V >> 2)
+    v.z = static_cast<T>(op(T(element<2>(a)), T(element<2>(b))));
+  if constexpr (vector_length < V >> 3)
+    v.w = static_cast<T>(op(T(element<3>(a)), T(element<3>(b))));
   return v;
 }
 
@@ -72,14 +80,14 @@ HIP_CPU_VECTORS(double, double)
 #undef HIP_CPU_VECTORS_BUT_3
 
 // Templates, so that a program's own operators win over them.
-#define HIP_CPU_OPERATOR(op)                                                    \
-  template <class A, class B, class V = hip_cpu::VectorOf<A, B>>                \
-  constexpr V operator op(const A& a, const B& b) {                             \
-    return hip_cpu::combine<V>(a, b, [](auto x, auto y) { return x op y; });    \
-  }                                                                             \
-  template <class V, class B, class = hip_cpu::VectorOf<V, B>>                  \
-  constexpr V& operator op##=(V& a, const B& b) {                               \
-    return a = a op b;                                                          \
+#define HIP_CPU_OPERATOR(op)                                                 \
+  template <class A, class B, class V = hip_cpu::VectorOf<A, B>>             \
+  constexpr V operator op(const A& a, const B& b) {                          \
+    return hip_cpu::combine<V>(a, b, [](auto x, auto y) { return x op y; }); \
+  }                                                                          \
+  template <class V, class B, class = hip_cpu::VectorOf<V, B>>               \
+  constexpr V& operator op##=(V& a, const B& b) {                            \
+    return a = a op b;                                                       \
   }
 // NOLINTEND(bugprone-macro-parentheses)
 HIP_CPU_OPERATOR(+)
