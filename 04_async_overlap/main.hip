@@ -163,7 +163,7 @@ int main(int argc, char** argv) {
       {lesson::size_option("--size", "size of the array", {256 * lesson::MiB, 16 * lesson::MiB}),
        lesson::choice_option("--precision", "float, double or both", {"both", "f32", "f64"}),
        lesson::count_option("--streams", "streams, each with one chunk", 4, 1024),
-       lesson::count_option("--steps", "compute per element, in Newton steps", {64, 2}, 100000),
+       lesson::count_option("--steps", "compute per element, in Newton steps", {128, 2}, 100000),
        lesson::repeat_option()});
 
   if (run.text("--precision") != "f64") compare_forms<float>(run, "f32");

@@ -87,7 +87,7 @@ void copies_alone(const Chunk& all, const float* d_ready, const Engines& e) {
 // small chunks. Every chunk has a fixed cost, which argues for few. The sum of the two is least
 // when the count grows with the square root of the size.
 size_t chunk_count_for(size_t size_bytes) {
-  return std::clamp<size_t>(std::sqrt(size_bytes / (256.0 * lesson::KiB)), 1, 256);
+  return std::clamp<size_t>(std::sqrt(size_bytes / (64.0 * lesson::KiB)), 1, 256);
 }
 
 // Cuts at multiples of 1024 elements, because copies are fastest between aligned addresses.
@@ -147,7 +147,7 @@ int main(int argc, char** argv) {
       argc, argv, "Runs a tuned pipeline, and compares it with the limit of the link.",
       {lesson::size_option("--size", "size of the array", {256 * lesson::MiB, 16 * lesson::MiB}),
        lesson::count_option("--chunks", "chunks; 0 picks them from the size", 0, 4096, 0),
-       lesson::count_option("--steps", "compute per element, in Newton steps", {64, 2}, 100000),
+       lesson::count_option("--steps", "compute per element, in Newton steps", {128, 2}, 100000),
        lesson::repeat_option()});
   const size_t n = run.elements<float>({2, 2});
 

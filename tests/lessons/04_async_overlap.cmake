@@ -1,0 +1,10 @@
+lesson_quick_args(04_async_overlap --size 10k --steps 1 --repeat 1)
+lesson_test(04_async_overlap one_element ARGS --size 1)
+lesson_test(04_async_overlap fewer_elements_than_streams ARGS --size 24 --streams 16)
+lesson_test(04_async_overlap ragged ARGS --size 1000003 --streams 7 --steps 9)
+lesson_test(04_async_overlap one_stream ARGS --size 100k --streams 1 --precision f64)
+
+lesson_quick_args(04_async_overlap_pipeline --size 18k --chunks 5 --steps 1 --repeat 1)
+lesson_test(04_async_overlap_pipeline one_element ARGS --size 4)
+lesson_test(04_async_overlap_pipeline ragged ARGS --size 3000017)
+lesson_test(04_async_overlap_pipeline many_chunks ARGS --size 1000003 --chunks 4096 --repeat 1)
