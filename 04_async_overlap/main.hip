@@ -143,9 +143,8 @@ void compare_forms(lesson::Run& run, const std::string& precision) {
   table.add("kernel alone", kernel);
   run.print(table);
 
-  run.notice(lesson::format("In %s the kernel is %.0f%% of 'all at once'; the rest is copying.",
-                            precision.c_str(),
-                            100 * kernel.median_ms() / forms.median_ms("all at once")));
+  run.notice(lesson::format("In %s the kernel alone takes %.3g ms; with the transfers, %.3g ms.",
+                            precision.c_str(), kernel.median_ms(), forms.median_ms("all at once")));
   const char* why_not = chunks.size() == 1 ? "one chunk has nothing to overlap with."
                         : lesson::on_cpu   ? "here copies and kernels share the same few cores."
                                            : "the chunks are tiny, or one stage dwarfs the others.";

@@ -132,7 +132,9 @@ void show_cost(lesson::Run& run, const std::vector<Memory>& kinds, size_t size_b
   }
 
   const auto copy_ms = [](const Memory& m) { return (m.up.median_ms() + m.down.median_ms()) / 2; };
-  const auto faster = [&](const Memory& m) { return copy_ms(pageable) > 1.2 * copy_ms(m); };
+  const auto faster = [&](const Memory& m) {  // beyond the noise: than pageable at its best
+    return 1.2 * copy_ms(m) < (pageable.up.min_ms() + pageable.down.min_ms()) / 2;
+  };
   lesson::Table table("cost", "What pinning and unpinning cost, at the largest size",
                       {"memory", "median ms", "min ms", "max ms", "copies to pay"});
   const auto add = [&](const Memory& m, const lesson::Samples& cost) {
@@ -145,9 +147,10 @@ void show_cost(lesson::Run& run, const std::vector<Memory>& kinds, size_t size_b
   run.print(table);
   run.notice(lesson::format("Pinned copies ran %.2fx as fast as pageable ones",
                             copy_ms(pageable) / copy_ms(kinds[1])) +
-             (faster(kinds[1]) ? ". Pin once and reuse the memory: pinning has its price."
-                               : ", no real gain. Likely reason: the device shares the host's "
-                                 "memory, or the size is small."));
+             (faster(kinds[1])
+                  ? ". Pin once and reuse the memory: pinning has its price."
+                  : ": no gain beyond the noise. Likely reason: the device shares the host's "
+                    "memory, or the size is small."));
 }
 
 }  // namespace

@@ -58,9 +58,10 @@ class Comparison {
     return median_ms(baseline) / median_ms(name);
   }
 
-  /// Whether `name` beat `baseline` by more than timings usually wander.
+  /// Whether `name` beat `baseline` by more than timings wander: by 8%, and with a median that is
+  /// better than the baseline's best.
   bool gained(const std::string& name, const std::string& baseline) const {
-    return speedup(name, baseline) > 1.08;
+    return speedup(name, baseline) > 1.08 && median_ms(name) < find(baseline).samples.min_ms();
   }
 
   /// Tells the learner what `name` gained over `baseline` in this run and `why`, or else that it
@@ -69,8 +70,9 @@ class Comparison {
                    const std::string& why_not) const {
     const std::string fact = format("'%s' ran %.2fx as fast as '%s'", name.c_str(),
                                     speedup(name, baseline), baseline.c_str());
-    run_.notice(gained(name, baseline) ? fact + ": " + why
-                                       : fact + ", no real gain. Likely reason: " + why_not);
+    run_.notice(gained(name, baseline)
+                    ? fact + ": " + why
+                    : fact + ": no gain beyond the noise. Likely reason: " + why_not);
   }
 
  private:
