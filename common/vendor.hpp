@@ -3,6 +3,9 @@
 #pragma once
 
 #include <hip/hip_runtime.h>
+#include <sched.h>
+
+#include <chrono>
 
 namespace lesson {
 
@@ -17,5 +20,71 @@ inline constexpr const char* backend_name = "amd";
 
 /// True where host threads stand in for the GPU.
 inline constexpr bool on_cpu = backend_name[0] == 'c';
+
+/// Reads a flag that the host and a running kernel share, in coherent pinned memory. If it sees
+/// what a store_release() wrote, this thread also sees everything written before that store.
+__host__ __device__ inline unsigned load_acquire(const unsigned* flag) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 700
+  unsigned value;
+  asm volatile("ld.acquire.sys.u32 %0, [%1];" : "=r"(value) : "l"(flag) : "memory");
+  return value;
+#elif defined(__CUDA_ARCH__)
+  const unsigned value = *static_cast<const volatile unsigned*>(flag);
+  __threadfence_system();
+  return value;
+#elif defined(__HIP_PLATFORM_AMD__) && defined(__HIP_DEVICE_COMPILE__)
+  return __hip_atomic_load(flag, __ATOMIC_ACQUIRE, __HIP_MEMORY_SCOPE_SYSTEM);
+#else
+  return __atomic_load_n(flag, __ATOMIC_ACQUIRE);
+#endif
+}
+
+/// Writes such a flag, after everything that this thread wrote before. Give a flag one writer.
+__host__ __device__ inline void store_release(unsigned* flag, unsigned value) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 700
+  asm volatile("st.release.sys.u32 [%0], %1;" : : "l"(flag), "r"(value) : "memory");
+#elif defined(__CUDA_ARCH__)
+  __threadfence_system();
+  *static_cast<volatile unsigned*>(flag) = value;
+#elif defined(__HIP_PLATFORM_AMD__) && defined(__HIP_DEVICE_COMPILE__)
+  __hip_atomic_store(flag, value, __ATOMIC_RELEASE, __HIP_MEMORY_SCOPE_SYSTEM);
+#else
+  __atomic_store_n(flag, value, __ATOMIC_RELEASE);
+#endif
+}
+
+/// Goes in every polling loop. On the CPU backend, whoever is awaited may need this very core.
+__host__ __device__ inline void spin_pause() {
+#if defined(__HIP_PLATFORM_CPU__)
+  sched_yield();
+#endif
+}
+
+/// The end of a wait, on the host or in a kernel. Good for time-outs, not for measurements.
+class Deadline {
+ public:
+  /// A deadline `after_ms` from now.
+  __host__ __device__ explicit Deadline(unsigned after_ms)
+      : end_ns_(now_ns() + after_ms * 1000000LL) {}
+  /// Whether the time is up.
+  __host__ __device__ bool passed() const { return now_ns() > end_ns_; }
+
+ private:
+  // Not clock64(), whose rate varies and which has only 20 bits on some AMD GPUs.
+  __host__ __device__ static long long now_ns() {
+#if defined(__CUDA_ARCH__)
+    long long now;
+    asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));
+    return now;
+#elif defined(__HIP_PLATFORM_AMD__) && defined(__HIP_DEVICE_COMPILE__)
+    // ROCm 5.2 cannot report this clock's rate. 100 MHz is assumed; a slower one waits longer.
+    return wall_clock64() * 10;
+#else
+    return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+#endif
+  }
+
+  long long end_ns_;
+};
 
 }  // namespace lesson
