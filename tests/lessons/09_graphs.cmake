@@ -1,0 +1,6 @@
+lesson_quick_args(09_graphs --rounds 2 --steps 2 --repeat 1)
+lesson_quick_args(09_graphs_callback --size 4k --repeat 1)
+lesson_test(09_graphs smallest ARGS --rounds 1 --steps 1 --repeat 1)
+lesson_test(09_graphs many_forks ARGS --rounds 101 --steps 1 --repeat 2)
+lesson_test(09_graphs_callback one_element ARGS --size 1 --repeat 1)
+lesson_test(09_graphs_callback ragged ARGS --size 300001 --repeat 1)
