@@ -12,6 +12,7 @@ import json
 import sys
 from pathlib import Path
 
+import claims_advanced
 import claims_core
 import claims_host
 from harness import Bench, Claim, Failed, Row, Skipped
@@ -23,7 +24,7 @@ def without_target(claim: Claim) -> Claim:
 
 
 def claims_for(bench: Bench) -> list[tuple[str, Claim]]:
-    lessons = claims_core.CLAIMS
+    lessons = claims_core.CLAIMS + claims_advanced.CLAIMS
     if bench.on_gpu:
         return lessons
     return [(topic, without_target(claim)) for topic, claim in lessons] + claims_host.CLAIMS
