@@ -36,6 +36,7 @@ endif()
 
 # A project that fetched this one wants the backend and hip_lessons_add_executable alone.
 if(NOT PROJECT_IS_TOP_LEVEL)
+  set_property(DIRECTORY PROPERTY EXCLUDE_FROM_ALL ON)
   return()
 endif()
 

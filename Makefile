@@ -10,6 +10,8 @@ CMAKE ?= cmake
 CTEST ?= ctest
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN 2>/dev/null || echo 2)
 
+# A comment after a setting in site.mk leaves blanks in its value.
+$(foreach name,BACKEND ARCH RANKS,$(eval override $(name) := $(strip $($(name)))))
 export LAUNCHER MPI_LAUNCHER RANKS
 MAKEFLAGS += --no-print-directory
 .DEFAULT_GOAL := all
