@@ -13,9 +13,9 @@ namespace {
 // The flags count the calls. Each guards the plain value beside it: write the value and then
 // release the flag; acquire the flag and then read the value.
 struct Mailbox {
-  alignas(128) unsigned asked;  // written by the device
+  unsigned asked;  // written by the device
   unsigned argument;
-  alignas(128) unsigned answered;  // written by the host
+  unsigned answered;  // written by the host
   unsigned result;
 };
 

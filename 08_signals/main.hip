@@ -16,8 +16,8 @@ constexpr unsigned piece_count = 10;
 constexpr unsigned block_size = 64;
 constexpr unsigned patience_ms = 10000;
 
-// Each signal has one writer, and a cache line to itself so that polling disturbs no other.
-struct alignas(128) Signal {
+// Each signal has one writer.
+struct Signal {
   unsigned value;
 };
 
@@ -42,7 +42,9 @@ __device__ void complete(Signal& signal) {
 struct Board {
   Signal started, ready[piece_count], done;
   unsigned pieces[piece_count][block_size], totals[block_size];
-  Signal question, answer;
+  // In one cache line, the unit in which memory travels. Apart, a round trip takes longer.
+  alignas(128) Signal question;
+  Signal answer;
 };
 
 __global__ void produce(Board* board, unsigned k) {

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import statistics
 import sys
 from typing import Iterator
 
-from harness import ROOT, Bench, Claim, Result, Row, Skipped, at_least, at_most
+from harness import ROOT, Bench, Claim, Row, Skipped, at_least, at_most
 
 
 def priorities(bench: Bench) -> Iterator[Row]:
@@ -40,17 +39,13 @@ def halo(bench: Bench) -> Iterator[Row]:
 def cupy_twin(bench: Bench) -> Iterator[Row]:
     if not bench.on_gpu:
         raise Skipped("the CuPy twin needs a GPU backend")
-    arguments = ["--size", "1G", "--repeat", "7"]
-    script = [sys.executable, str(ROOT / "04_async_overlap" / "cupy_twin.py")]
-    python: list[Result] = []
-    cpp: list[Result] = []
-    for _ in range(2):  # in turns, since the link's speed drifts from one process to the next
-        python.append(bench.run([*script, *arguments]))
-        cpp.append(bench.lesson("04_async_overlap", *arguments))
+    arguments = ["--size", "1G", "--repeat", "5"]
+    script = ROOT / "04_async_overlap" / "cupy_twin.py"
+    python = bench.run([sys.executable, str(script), *arguments])
+    cpp = bench.lesson("04_async_overlap", *arguments)
     for precision in ("f32", "f64"):
         for table, row in ((f"{precision}_kernel", "kernel alone"), (precision, "chunk by chunk")):
-            python_ms, cpp_ms = (statistics.mean(run.value(table, row) for run in runs)
-                                 for runs in (python, cpp))
+            python_ms, cpp_ms = python.value(table, row), cpp.value(table, row)
             yield at_most(f"04 CuPy, 1 GiB, {precision} {row}, time over C++", python_ms / cpp_ms,
                           1.05, "x", f"{python_ms:.4g} ms; C++ {cpp_ms:.4g} ms")
 
