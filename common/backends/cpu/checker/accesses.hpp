@@ -1,0 +1,45 @@
+// Where every access by the user's code enters the engine.
+#pragma once
+
+#include "kernel_watch.hpp"
+
+// Names the stand-in for a library function. hip-check renames the user's calls of every function
+// that has one, and nobody else's.
+#define HOOK(name) hip_check_hook_##name
+
+namespace hip_check {
+
+void host_access(Range range, Use use, Caller caller);
+
+// `swaps` marks a compare-and-swap.
+inline void on_access(Range range, Use use, Caller caller, bool swaps = false) {
+  if (KernelWatch* kernel = running_kernel) {
+    if (kernel->is_private(range.start) || range.bytes == 0) return;
+    if (use == Use::write) Activity::count(running_actor->activity.writes);
+    kernel->access(range, use, caller, swaps);
+  } else if (range.bytes > 16 || is_watched(range.start)) {
+    host_access(range, use, caller);
+  }
+}
+
+// Flags are atomic or volatile variables. `order` is one of __ATOMIC_RELAXED and its kin.
+// A store is announced before it is made and a load after, so that whoever sees the value also
+// finds the clock that came with it.
+void before_flag_store(Address flag, int order);
+void after_flag_load(Address flag, int order);
+void on_fence(int order);
+
+// For the deadlock watch: the flag was looked at and left as it was, or it was changed.
+void note_poll(Address flag, Caller caller);
+void note_flag_change();
+
+// Marks the calling thread as blocked for as long as it lives.
+class Blocked {
+ public:
+  Blocked(const char* call, StackId site);
+  ~Blocked();
+  Blocked(const Blocked&) = delete;
+  Blocked& operator=(const Blocked&) = delete;
+};
+
+}  // namespace hip_check

@@ -1,0 +1,36 @@
+// The life of buffers: HIP's allocations, and the host's heap blocks as far as HIP meets them.
+#pragma once
+
+#include <hip/cpu/observer.h>
+
+#include "history.hpp"
+#include "stacks.hpp"
+
+namespace hip_check {
+
+inline constexpr std::size_t guard_bytes = std::size_t{128} << 10;
+
+inline Range range_of(hip_cpu::Span span) { return {address_of(span.address), span.bytes}; }
+
+// From a region's first byte to its last.
+Range extent_of(const hip_cpu::Region& region);
+
+void add_allocation(const hip_cpu::Allocation& allocation, const char* call, StackId stack);
+// Logs the call that frees it. The memory is dead once end_allocation() has been called too.
+void log_free(const hip_cpu::Allocation& allocation, StackId stack);
+void end_allocation(Range range);
+
+// `block` has come from malloc or new.
+void add_heap_block(Range block, const char* call, Caller caller);
+// Before free or delete. False if that must not go ahead: it is no heap block, or is in use.
+bool end_heap_block(void* pointer, const char* call, Caller caller);
+// The heap block that `address` lies in; empty if none is known.
+Range heap_block_at(Address address);
+
+// Names pageable memory: by its heap block if it has one, or else by this range.
+BufferId pageable_buffer(Range range);
+
+// The accesses of a copy, memset, hipMallocAsync or hipFreeAsync.
+void touch_for_transfer(const Actor& actor, const hip_cpu::Operation& operation);
+
+}  // namespace hip_check

@@ -1,0 +1,285 @@
+#include "history.hpp"
+
+#include <array>
+#include <deque>
+#include <mutex>
+#include <unordered_map>
+
+#include "log.hpp"
+
+namespace hip_check {
+namespace {
+
+constexpr std::size_t most_histories = 4'000'000;
+
+struct Entry {
+  Moment moment;
+  Access access;
+};
+
+// Either a label with the accesses that can still race, or a word whose four bytes differ.
+struct History {
+  Label label;
+  std::vector<Entry> entries;
+  bool split = false;
+  std::array<State, 4> parts{};
+
+  std::uint64_t hash() const {
+    if (split) return hash_of(parts[0], parts[1], parts[2], parts[3], 1);
+    std::uint64_t hash = hash_of(label.buffer, label.memory, label.zone, label.unwritten_in);
+    for (const auto& [moment, access] : entries) {
+      hash = hash_of(hash, moment.slot, moment.tick, access.use, access.site);
+    }
+    return hash;
+  }
+};
+
+class Histories {
+ public:
+  Histories() { intern({}); }
+
+  // Passes a copy of each history among the masked bytes to `edit`, and returns the new state.
+  template <typename Edit>
+  State edit(State state, ByteMask mask, Edit edit) {
+    const std::lock_guard lock(mutex_);
+    const std::array<State, 4> before = parts_of(state);
+    History word{{}, {}, true, before};
+    for (unsigned i = 0; i < 4; ++i) {
+      if (!(mask >> i & 1)) continue;
+      if (i > 0 && (mask >> (i - 1) & 1) && before[i] == before[i - 1]) {
+        word.parts[i] = word.parts[i - 1];
+        continue;
+      }
+      History history = all_[before[i]];
+      edit(history, settled_past_);
+      word.parts[i] = intern(std::move(history));
+    }
+    const bool alike = std::equal(word.parts.begin() + 1, word.parts.end(), word.parts.begin());
+    return alike ? word.parts[0] : intern(std::move(word));
+  }
+
+  Label label(State state, unsigned byte) {
+    const std::lock_guard lock(mutex_);
+    return all_[parts_of(state)[byte]].label;
+  }
+
+  void set_settled_past(const Clock& past) {
+    const std::lock_guard lock(mutex_);
+    settled_past_ = past;
+  }
+
+ private:
+  std::array<State, 4> parts_of(State state) const {
+    return all_[state].split ? all_[state].parts : std::array{state, state, state, state};
+  }
+
+  State intern(History history) {
+    const auto [entry, is_new] = states_.try_emplace(history.hash(), all_.size());
+    if (is_new) {
+      if (all_.size() == most_histories) {
+        refuse("its memory is used in more than 4,000,000 different patterns");
+      }
+      history.entries.shrink_to_fit();
+      all_.push_back(std::move(history));
+    }
+    return entry->second;
+  }
+
+  std::mutex mutex_;
+  std::deque<History> all_;
+  std::unordered_map<std::uint64_t, State> states_;
+  Clock settled_past_;
+};
+
+bool is_host_side(Role role) { return role == Role::host || role == Role::callback; }
+
+bool conflict(const Access& a, const Access& b) {
+  // Races between host threads are ThreadSanitizer's business.
+  if (a.role == Role::host && b.role == Role::host) return false;
+  return (changes(a.use) || changes(b.use)) && !(is_atomic(a.use) && is_atomic(b.use));
+}
+
+bool same_code(const Access& a, const Access& b) {
+  return a.use == b.use && a.origin == b.origin && (a.origin != 0 || a.site == b.site);
+}
+
+// Reports an access that this memory does not allow in any order.
+bool forbidden(const Label& label, SightingRecord sighting) {
+  const bool on_device = label.memory == Memory::device || label.memory == Memory::variable ||
+                         label.memory == Memory::device_heap;
+  if (label.zone == Zone::guard) {
+    sighting.what = Sighting::out_of_bounds;
+  } else if (label.zone == Zone::freed) {
+    sighting.what = Sighting::use_after_free;
+  } else if (on_device && is_host_side(sighting.access.role)) {
+    sighting.what = Sighting::host_uses_device;
+  } else {
+    return false;
+  }
+  report(sighting);
+  return true;
+}
+
+// An older entry gives way only to one that would race wherever it would, and be reported at the
+// same lines. So the findings do not depend on which of two racing operations ran first.
+void add_access(History& history, const Clock& settled_past, const Actor& actor,
+                SightingRecord sighting) {
+  const Access& access = sighting.access;
+  const bool hides_all_before = access.use == Use::write && access.origin != 0 &&
+                                access.role != Role::mpi_request &&
+                                access.operation == oldest_unfinished();
+  const auto is_spent = [&](const Entry& entry) {
+    if (actor.clock.follows(entry.moment)) {
+      return hides_all_before || same_code(entry.access, access) ||
+             settled_past.follows(entry.moment);
+    }
+    if (conflict(entry.access, access)) {
+      sighting.what = actor.clock.follows_by_luck(entry.moment) ? Sighting::race_hidden_by_pageable
+                                                                : Sighting::race;
+      sighting.other = entry.access;
+      report(sighting);
+    }
+    return false;
+  };
+  auto& entries = history.entries;
+  entries.erase(std::remove_if(entries.begin(), entries.end(), is_spent), entries.end());
+  entries.push_back({actor.now, access});
+  if (changes(access.use) && access.use != Use::allocate) history.label.unwritten_in = 0;
+}
+
+// One access meeting one state, and what came of it.
+struct Step {
+  std::uint64_t moment;
+  std::uint64_t state_and_site;
+  std::uint16_t use_and_mask;
+  bool all_pageable;
+  ByteMask unwritten;
+  BufferId unwritten_in;
+  State next;
+};
+constexpr unsigned step_bits = 10;
+thread_local Step steps[1 << step_bits];
+
+[[gnu::noinline]] void judge(Step& step, const Actor& actor, const Access& access, State state,
+                             ByteMask mask, Address address) {
+  Histories& histories = the<Histories>();
+  step.all_pageable = true;
+  step.unwritten = 0;
+  for (unsigned byte = 0; byte < 4; ++byte) {
+    if (!(mask >> byte & 1)) continue;
+    const Label label = histories.label(state, byte);
+    if (label.memory != Memory::pageable) step.all_pageable = false;
+    if (label.unwritten_in) {
+      step.unwritten |= 1 << byte;
+      step.unwritten_in = label.unwritten_in;
+    }
+  }
+  step.next = histories.edit(state, mask, [&](History& history, const Clock& settled_past) {
+    if (history.label.buffer == 0) return;
+    const SightingRecord sighting{Sighting::race, access, {}, history.label.buffer, 0, address};
+    if (!forbidden(history.label, sighting)) add_access(history, settled_past, actor, sighting);
+  });
+}
+
+const Step& take_step(const Actor& actor, Use use, StackId site, State state, ByteMask mask,
+                      Address address) {
+  const std::uint64_t moment = std::uint64_t{actor.now.slot} << 32 | actor.now.tick;
+  const std::uint64_t state_and_site = std::uint64_t{state} << 32 | site;
+  const std::uint16_t use_and_mask = static_cast<unsigned>(use) << 4 | mask;
+  const std::uint64_t hash = (state_and_site + (use_and_mask << 20)) * 0x9e3779b97f4a7c15;
+  Step& step = steps[hash >> (64 - step_bits)];
+  if (step.moment != moment || step.state_and_site != state_and_site ||
+      step.use_and_mask != use_and_mask) {
+    judge(step, actor, actor.access(use, site), state, mask, address);
+    step.moment = moment;
+    step.state_and_site = state_and_site;
+    step.use_and_mask = use_and_mask;
+  }
+  return step;
+}
+
+void add_run(std::vector<UnwrittenRun>& runs, Range range, BufferId buffer) {
+  if (!runs.empty() && runs.back().range.end() == range.start && runs.back().buffer == buffer) {
+    runs.back().range.bytes += range.bytes;
+  } else {
+    runs.push_back({range, buffer});
+  }
+}
+
+template <typename Edit>
+void edit_memory(Range range, Pages pages, Edit edit) {
+  State last_state = 0;
+  State last_result = 0;
+  ByteMask last_mask = 0;
+  update_shadow(range, pages, [&](State state, ByteMask mask, Address, std::size_t) {
+    if (state != last_state || mask != last_mask) {
+      last_result = the<Histories>().edit(state, mask, [&](History& h, const Clock&) { edit(h); });
+      last_state = state;
+      last_mask = mask;
+    }
+    return last_result;
+  });
+}
+
+}  // namespace
+
+Touched touch(const Actor& actor, Range range, Use use, StackId site,
+              std::vector<UnwrittenRun>* unwritten) {
+  Touched touched;
+  std::size_t unwritten_bytes = 0;
+  const auto change = [&](State state, ByteMask mask, Address address, std::size_t bytes) {
+    const Step& step = take_step(actor, use, site, state, mask, address);
+    touched.all_pageable &= step.all_pageable;
+    if (step.unwritten == mask) {
+      unwritten_bytes += bytes;
+      touched.unwritten_in = step.unwritten_in;
+      if (unwritten) add_run(*unwritten, {address, bytes}, step.unwritten_in);
+    }
+    return step.next;
+  };
+  update_shadow(range, Pages::watched, change);
+  if (unwritten_bytes != range.bytes) touched.unwritten_in = 0;
+  return touched;
+}
+
+void reset_memory(Range range, Label label) {
+  const State fresh =
+      the<Histories>().edit(0, whole_word, [&](History& h, const Clock&) { h.label = label; });
+  const auto change = [&](State state, ByteMask mask, Address, std::size_t) {
+    if (mask == whole_word) return fresh;
+    return the<Histories>().edit(state, mask, [&](History& h, const Clock&) { h = {label, {}}; });
+  };
+  update_shadow(range, label.buffer ? Pages::all : Pages::watched, change);
+}
+
+void relabel_memory(Range range, BufferId buffer, Memory memory) {
+  edit_memory(range, Pages::all, [&](History& history) {
+    history.label.buffer = buffer;
+    history.label.memory = memory;
+  });
+}
+
+void watch_if_unwatched(Range range, BufferId pageable_buffer) {
+  edit_memory(range, Pages::all, [&](History& history) {
+    if (history.label.buffer == 0) history.label.buffer = pageable_buffer;
+  });
+}
+
+void mark_unwritten(Range range, BufferId unwritten_in) {
+  edit_memory(range, Pages::watched, [&](History& history) {
+    if (history.label.buffer != 0) history.label.unwritten_in = unwritten_in;
+  });
+}
+
+Label label_at(Address address) {
+  Label label;
+  update_shadow({address, 1}, Pages::watched, [&](State state, ByteMask, Address, std::size_t) {
+    label = the<Histories>().label(state, address % 4);
+    return state;
+  });
+  return label;
+}
+
+void set_settled_past(const Clock& past) { the<Histories>().set_settled_past(past); }
+
+}  // namespace hip_check

@@ -1,0 +1,73 @@
+// Follows the kernel that one worker is running: its blocks, barriers and every access.
+#pragma once
+
+#include <hip/cpu/observer.h>
+
+#include <map>
+
+#include "buffers.hpp"
+#include "thread_races.hpp"
+
+namespace hip_check {
+
+class KernelWatch final : ThreadRaces::Listener {
+ public:
+  KernelWatch();
+
+  void begin_block(Actor& kernel, const hip_cpu::BlockInfo& block);
+  void resume(unsigned thread);
+  void pause();
+  void exit_thread(unsigned thread);
+  void declare(const hip_cpu::SharedVariable& variable);
+  void reach_barrier(hip_cpu::Site site);
+  void release_barrier();
+  ThreadRaces& races() { return races_; }
+
+  // Locals, parameters, and threadIdx with its kin: most accesses, and none that can race.
+  bool is_private(Address address) const {
+    for (const Range& range : private_) {
+      if (range.holds(address)) return true;
+    }
+    return false;
+  }
+  void access(Range range, Use use, Caller caller, bool swaps);
+
+ private:
+  struct Shared {
+    Range range;
+    const char* name;
+    hip_cpu::Site site;
+    BufferId buffer;
+  };
+  struct Barrier {
+    StackId stack;
+    bool passed_by_all;  // in this block
+  };
+
+  void threads_raced(Sighting what, Address address, Use use, StackId site, Use other_use,
+                     StackId other_site) override;
+  Shared* shared_at(Address address);
+  static BufferId buffer_of(Shared& shared);
+  void check_unknown_memory(Range range, const Access& access);
+  bool is_new(Sighting what, StackId site, StackId other_site = 0);
+
+  ThreadRaces races_{*this};
+  Actor* kernel_ = nullptr;
+  OperationId operation_ = 0;
+  Range thread_locals_;
+  std::array<Range, 8> private_;
+  std::vector<Shared> shared_;  // the first is the dynamic shared memory
+  std::map<std::pair<const char*, int>, Barrier> barriers_;
+  Barrier* open_barrier_ = nullptr;
+  hip_cpu::Site open_site_;
+  unsigned thread_ = 0;
+  bool some_exited_ = false;
+  StackId last_site_of_exited_ = 0;
+  std::vector<StackId> last_sites_;
+  std::array<std::uint64_t, 64> reported_{};
+};
+
+// Set while this thread runs a kernel's own code.
+inline thread_local KernelWatch* running_kernel = nullptr;
+
+}  // namespace hip_check

@@ -1,0 +1,19 @@
+// What mpi_hooks.hpp tells the engine. Only this side is built without MPI.
+#pragma once
+
+#include <cstddef>
+
+#include "stacks.hpp"
+
+namespace hip_check {
+
+// One send or receive, from the call that starts it to the call that completes it.
+struct Message;
+
+Message* begin_message(Caller caller);
+void touch_for_message(Message* message, const void* data, std::size_t bytes, bool receives);
+// After its last touch_for_message(). `request` is null for a blocking call, which ends it.
+void post_message(Message* message, const void* request, std::size_t request_bytes);
+void complete_request(const void* request, std::size_t request_bytes);
+
+}  // namespace hip_check

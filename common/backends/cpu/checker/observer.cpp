@@ -1,0 +1,340 @@
+// Attaches the engine to the CPU runtime, and turns what the runtime shows into clocks and records.
+#include <hip/cpu/observer.h>
+
+#include <cstdlib>
+#include <cstring>
+#include <optional>
+#include <unordered_map>
+
+#include "accesses.hpp"
+#include "log.hpp"
+#include "watchdog.hpp"
+
+namespace hip_check {
+namespace {
+
+using hip_cpu::OperationKind;
+
+// The HIP call that this thread is making.
+struct Call {
+  const char* name;
+  StackId known_stack;
+  bool error_pending;  // logged, and not yet fetched
+  StackId stack() { return known_stack ? known_stack : known_stack = current_stack(); }
+  bool is(const char* other) const { return name && std::strcmp(name, other) == 0; }
+};
+thread_local Call call;
+
+KernelWatch& kernel_watch() {
+  static thread_local KernelWatch* watch = nullptr;
+  if (!watch) watch = new KernelWatch;
+  return *watch;
+}
+
+Work work_of(const hip_cpu::Operation& operation) {
+  switch (operation.kind) {
+    case OperationKind::kernel:
+      return Work::kernel;
+    case OperationKind::copy:
+      if (operation.direction == hipMemcpyHostToDevice) return Work::upload;
+      return operation.direction == hipMemcpyDeviceToHost ? Work::download : Work::copy;
+    case OperationKind::memset:
+      return Work::memset;
+    case OperationKind::callback:
+      return Work::callback;
+    case OperationKind::event_record:
+      return Work::record;
+    case OperationKind::event_wait:
+      return Work::wait;
+    default:
+      return Work::other;
+  }
+}
+
+Role role_of(OperationKind kind) {
+  if (kind == OperationKind::kernel) return Role::kernel;
+  return kind == OperationKind::callback ? Role::callback : Role::transfer;
+}
+
+Queue queue_of(hip_cpu::StreamKind kind) {
+  if (kind == hip_cpu::StreamKind::null) return Queue::null;
+  return kind == hip_cpu::StreamKind::non_blocking ? Queue::non_blocking : Queue::blocking;
+}
+
+Reason reason_of(hip_cpu::EdgeKind kind) {
+  switch (kind) {
+    case hip_cpu::EdgeKind::stream_order:
+      return Reason::stream_order;
+    case hip_cpu::EdgeKind::null_stream:
+      return Reason::null_stream;
+    case hip_cpu::EdgeKind::event:
+      return Reason::event;
+    default:
+      return Reason::graph;
+  }
+}
+
+// hipFree and hipHostFree are documented to wait. hipStreamDestroy is not.
+std::optional<Waiting> waiting_of(hip_cpu::WaitKind kind) {
+  switch (kind) {
+    case hip_cpu::WaitKind::query:
+      return Waiting::query;
+    case hip_cpu::WaitKind::blocking_copy:
+      return Waiting::blocking_copy;
+    case hip_cpu::WaitKind::pageable_copy:
+      return Waiting::pageable_copy;
+    case hip_cpu::WaitKind::free:
+      return Waiting::free;
+    case hip_cpu::WaitKind::stream_destroy:
+      return std::nullopt;
+    default:
+      return Waiting::synchronize;
+  }
+}
+
+void log_call(Happening what, const char* text, StackId stack, StackId related = 0) {
+  append(CallRecord{what, this_actor().thread, text_id(text), stack, related});
+}
+
+void report_call(Sighting what, Range memory = {}) {
+  report({what,
+          this_actor().access(Use::read, call.stack()),
+          {},
+          label_at(memory.start).buffer,
+          text_id(call.name),
+          memory.start,
+          memory.bytes});
+}
+
+// The runtime knows the bounds of its own allocations, and these are the heap's.
+void check_pageable_side(const hip_cpu::Region& region) {
+  const Range range = extent_of(region);
+  if (region.kind != hip_cpu::MemoryKind::pageable || range.bytes == 0) return;
+  const Range block = heap_block_at(range.start);
+  if (block.bytes != 0 && range.end() > block.end()) {
+    watch_if_unwatched(block, pageable_buffer(block));
+    report_call(Sighting::copy_out_of_bounds, range);
+  }
+  // A blocking copy leaves the host no time to do anything wrong.
+  if (std::strstr(call.name, "Async") || call.is("hipGraphLaunch")) {
+    watch_if_unwatched(range, pageable_buffer(range));
+  }
+}
+
+class Checker final : public hip_cpu::Observer {
+ public:
+  Settings settings() const override { return {guard_bytes, true, true}; }
+
+  void call_began(const char* name) override {
+    call.name = name;
+    call.known_stack = 0;
+  }
+
+  void call_ended(const char* name, hipError_t result) override {
+    if (result == hipErrorNotReady) {
+      Activity& activity = this_actor().activity;
+      if (activity.polls % 1024 == 0 || activity.polled != 0) activity.site = call.stack();
+      activity.polled = 0;
+      Activity::count(activity.polls);
+    } else if (!call.error_pending) {
+      // Nothing to follow up.
+    } else if (result != hipSuccess &&
+               (call.is("hipGetLastError") || call.is("hipPeekAtLastError"))) {
+      log_call(Happening::error_fetched, name, 0);
+      call.error_pending = false;
+    } else if (result == hipSuccess && call.is("hipLaunchKernel")) {
+      log_call(Happening::launched_after_error, name, 0);
+    }
+    call.name = nullptr;
+  }
+
+  void refused(const hip_cpu::Refusal& refusal) override {
+    using Kind = hip_cpu::RefusalKind;
+    const Range memory = range_of(refusal.memory);
+    switch (refusal.kind) {
+      case Kind::unknown_pointer:
+        if (label_at(memory.start).buffer == 0 && heap_block_at(memory.start).bytes != 0) {
+          watch_if_unwatched({memory.start, 1}, pageable_buffer(memory));
+        }
+        return report_call(Sighting::wrong_free, memory);
+      case Kind::wrong_free:
+        return report_call(Sighting::wrong_free, memory);
+      case Kind::out_of_bounds:
+        return report_call(Sighting::copy_out_of_bounds, memory);
+      case Kind::wrong_direction:
+        return report_call(Sighting::wrong_direction, memory);
+      case Kind::elapsed_unrecorded:
+        return report_call(Sighting::elapsed_unrecorded);
+      case Kind::elapsed_unfinished:
+        return report_call(Sighting::elapsed_unfinished);
+      case Kind::call_in_callback:
+        return report_call(Sighting::call_in_callback);
+      case Kind::capture_violation:
+        call.error_pending = true;
+        return log_call(Happening::capture_broken, call.name, call.stack(),
+                        captures_[refusal.stream]);
+      default:
+        if (!call.is("hipLaunchKernel")) return;
+        call.error_pending = true;
+        return log_call(Happening::launch_failed, refusal.reason, call.stack());
+    }
+  }
+
+  void allocated(const hip_cpu::Allocation& allocation) override {
+    add_allocation(allocation, call.name, allocation.name ? 0 : call.stack());
+  }
+
+  void freed(const hip_cpu::Allocation& allocation) override {
+    log_free(allocation, call.stack());
+    if (!call.is("hipFreeAsync"))
+      end_allocation({address_of(allocation.address), allocation.bytes});
+  }
+
+  void event_destroyed(hip_cpu::Id event) override { forget_event(event); }
+  void capture_began(const hip_cpu::StreamInfo& stream) override {
+    captures_[stream.id] = call.stack();
+  }
+  void operation_captured(const hip_cpu::Operation& operation) override {
+    known(operation.id).stack = call.stack();
+  }
+
+  void operation_queued(const hip_cpu::Operation& operation) override {
+    Actor& host = this_actor();
+    const hip_cpu::Region& target = operation.destination;
+    const OperationRecord record{
+        work_of(operation),
+        queue_of(operation.stream.kind),
+        operation.pageable,
+        text_id(operation.kernel ? operation.kernel->name : operation.call),
+        operation.origin ? known(operation.origin).stack : call.stack(),
+        host.thread,
+        static_cast<std::uint32_t>(operation.stream.id),
+        static_cast<std::uint32_t>(operation.event),
+        target.width * target.rows,
+        now_ns()};
+    const OperationId id = append(record);
+    // Registered this late, it runs before the destructors of whatever the operations may use.
+    if (id == 1) std::atexit(finish_operations);
+    known(operation.id) = {id, record.stack};
+    std::vector<OperationId> after;
+    for (const hip_cpu::Edge& edge : operation.after) {
+      after.push_back(known(edge.operation).id);
+      append(EdgeRecord{after.back(), reason_of(edge.kind)});
+    }
+    if (operation.kind == OperationKind::copy) {
+      check_pageable_side(operation.source);
+      check_pageable_side(operation.destination);
+    }
+    queue_operation(host, id, record, std::move(after));
+  }
+
+  void host_wait_began(const hip_cpu::HostWait& wait) override {
+    Activity& activity = this_actor().activity;
+    activity.site = call.stack();
+    activity.waits_for = 0;
+    for (const OperationId id : ids_of(wait)) {
+      activity.waits_for = std::max(activity.waits_for.load(), id);
+    }
+    activity.blocked_in = call.name;
+  }
+
+  void host_wait_ended(const hip_cpu::HostWait& wait) override {
+    Actor& host = this_actor();
+    host.activity.blocked_in = nullptr;
+    const std::optional<Waiting> waiting = waiting_of(wait.kind);
+    if (!waiting) return;
+    const std::vector<OperationId> operations = ids_of(wait);
+    // That the events had finished may be luck, so asking for their times is no way to wait.
+    if (call.is("hipEventElapsedTime")) {
+      if (!is_known_to_have_ended(host, operations)) report_call(Sighting::elapsed_unfinished);
+    }
+    const bool promised = waiting != Waiting::pageable_copy;
+    append(WaitRecord{*waiting, host.thread, text_id(call.name), call.stack(),
+                      static_cast<std::uint32_t>(wait.event)});
+    for (const OperationId id : operations) {
+      append(EdgeRecord{id, promised ? Reason::host_wait : Reason::pageable});
+    }
+    wait_for(host, operations, promised);
+  }
+
+  void time_measured(const hip_cpu::Edge& start, const hip_cpu::Edge& stop) override {
+    const Known first = known(start.operation);
+    const bool has_work = work_lies_between(first.id, known(stop.operation).id);
+    log_call(has_work ? Happening::timed_work : Happening::timed_nothing, nullptr, call.stack(),
+             first.stack);
+  }
+
+  void operation_began(const hip_cpu::Operation& operation) override {
+    const OperationId id = known(operation.id).id;
+    Actor& actor = begin_operation(id, role_of(operation.kind));
+    if (actor.role == Role::transfer) {
+      touch_for_transfer(actor, operation);
+    } else {
+      running_actor = &actor;
+    }
+    append(TimeRecord{id, false, now_ns()});
+  }
+
+  void operation_ended(const hip_cpu::Operation& operation) override {
+    const OperationId id = known(operation.id).id;
+    append(TimeRecord{id, true, now_ns()});
+    if (operation.kind == OperationKind::kernel || operation.kind == OperationKind::callback) {
+      running_actor = nullptr;
+    }
+    end_operation(id);
+  }
+
+  void block_began(const hip_cpu::BlockInfo& block) override {
+    kernel_watch().begin_block(*running_actor, block);
+  }
+  void block_ended(const hip_cpu::BlockInfo&) override { kernel_watch().pause(); }
+  void thread_resumed(unsigned thread) override { kernel_watch().resume(thread); }
+  void thread_exited(unsigned thread) override { kernel_watch().exit_thread(thread); }
+  void shared_declared(const hip_cpu::SharedVariable& variable) override {
+    kernel_watch().declare(variable);
+  }
+  void barrier_reached(unsigned, hip_cpu::Site site) override {
+    kernel_watch().reach_barrier(site);
+  }
+  void barrier_released() override { kernel_watch().release_barrier(); }
+  void warp_reached(unsigned, hip_cpu::WarpOperation, hip_cpu::Site) override {
+    kernel_watch().pause();
+  }
+  void warp_released(unsigned warp, std::uint64_t) override {
+    kernel_watch().races().pass_warp_barrier(warp);
+  }
+
+ private:
+  // The log's number for one of the runtime's operations, and the call that queued or captured it.
+  struct Known {
+    OperationId id = 0;
+    StackId stack = 0;
+  };
+
+  Known& known(hip_cpu::Id id) {
+    if (operations_.size() <= id) operations_.resize(id + 1);
+    return operations_[id];
+  }
+
+  std::vector<OperationId> ids_of(const hip_cpu::HostWait& wait) {
+    std::vector<OperationId> ids;
+    ids.reserve(wait.operations.size());
+    for (const hip_cpu::Edge& edge : wait.operations) ids.push_back(known(edge.operation).id);
+    return ids;
+  }
+
+  // These two are guarded by the runtime's lock.
+  std::deque<Known> operations_;
+  std::unordered_map<hip_cpu::Id, StackId> captures_;
+};
+
+// Before the user's static constructors, which may call HIP.
+[[gnu::constructor(101)]] void start_engine() {
+  text_id("");  // opens the log
+  adopt_this_thread();
+  start_watchdog();
+  hip_cpu::attach(new Checker);
+}
+
+}  // namespace
+}  // namespace hip_check

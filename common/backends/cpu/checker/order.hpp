@@ -1,0 +1,80 @@
+// Happens-before: the clocks of host threads and operations, advanced by HIP's documented rules
+// and by the program's own synchronisation, and never by timing. Safe from any thread.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <functional>
+#include <memory>
+
+#include "clock.hpp"
+#include "records.hpp"
+#include "support.hpp"
+
+namespace hip_check {
+
+// What the deadlock watch reads while the actor runs. Only the actor writes it.
+struct Activity {
+  std::atomic<std::uint64_t> polls{0};
+  std::atomic<std::uint64_t> writes{0};
+  std::atomic<StackId> site{0};  // of the latest poll or blocking call
+  std::atomic<Address> polled{0};
+  std::atomic<const char*> blocked_in{nullptr};
+  std::atomic<OperationId> waits_for{0};
+
+  static void count(std::atomic<std::uint64_t>& counter) {
+    counter.store(counter.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
+  }
+};
+
+// A host thread, a running operation (all of a kernel's threads are one actor) or an MPI request.
+struct Actor {
+  Role role = Role::host;
+  ThreadId thread = 0;
+  std::atomic<OperationId> operation{0};
+  StackId origin = 0;
+  Moment now;
+  Clock clock;
+  // A fence turns later flag stores into releases, and earlier flag loads into acquires.
+  bool fenced = false;
+  std::array<Address, 16> loaded_flags{};
+  unsigned next_loaded_flag = 0;
+  Activity activity;
+
+  Access access(Use use, StackId site) const {
+    return {role, use, operation.load(std::memory_order_relaxed), site, origin};
+  }
+};
+
+// Whose code this thread is running: null until a thread first matters.
+inline thread_local Actor* running_actor = nullptr;
+
+Actor& adopt_this_thread();
+inline Actor& this_actor() { return running_actor ? *running_actor : adopt_this_thread(); }
+
+// Host threads and MPI requests: `parent` starts one, it retires, and somebody joins it.
+std::unique_ptr<Actor> fork_actor(Actor& parent, Role role);
+void retire_actor(Actor& actor);
+void join_actor(Actor& joiner, const Actor& retired);
+
+// Operations are numbered by the log, in the order in which they are queued.
+void queue_operation(Actor& host, OperationId id, const OperationRecord& operation,
+                     std::vector<OperationId> after);
+Actor& begin_operation(OperationId id, Role role);
+void end_operation(OperationId id);
+void wait_for(Actor& host, const std::vector<OperationId>& operations, bool promised);
+bool is_known_to_have_ended(const Actor& host, const std::vector<OperationId>& operations);
+void forget_event(std::uint32_t event);
+bool work_lies_between(OperationId start_record, OperationId stop_record);
+
+// Mutexes and flags. A release that does not `advance` also publishes what the actor does next.
+void release(Actor& actor, Address object, bool advance = true);
+void acquire(Actor& actor, Address object);
+
+// The oldest operation that has not ended; 0 if all have.
+OperationId oldest_unfinished();
+// Changes whenever an operation is queued, begins or ends.
+std::uint64_t operation_progress();
+void for_each_live_actor(const std::function<void(const Actor&)>& visit);
+
+}  // namespace hip_check

@@ -1,0 +1,223 @@
+// The log that the engine writes inside the checked program, and that hip-check reads afterwards.
+// It holds addresses and numbers only: source lines and sentences are hip-check's job.
+#pragma once
+
+#include <cstdint>
+
+namespace hip_check {
+
+// The folder for the logs, one for each process, and the seconds of standstill that are a deadlock.
+inline constexpr const char* log_folder_variable = "HIP_CHECK_LOG_FOLDER";
+inline constexpr const char* stall_variable = "HIP_CHECK_STALL";
+
+// Each counts up from 1; 0 is none.
+using TextId = std::uint32_t;
+using StackId = std::uint32_t;
+using BufferId = std::uint32_t;
+using OperationId = std::uint32_t;
+using ThreadId = std::uint32_t;
+
+enum class Memory : std::uint8_t {
+  pageable,
+  device,
+  pinned,
+  registered,
+  managed,
+  variable,
+  device_heap,  // malloc or new inside a kernel
+  shared
+};
+
+inline bool is_shared_with_host(Memory memory) {
+  return memory == Memory::pinned || memory == Memory::registered || memory == Memory::managed;
+}
+
+// Who made an access. A transfer is any operation that runs none of the user's code.
+enum class Role : std::uint8_t { host, kernel, transfer, callback, mpi_request };
+enum class Use : std::uint8_t { read, write, atomic_read, atomic_write, allocate, free };
+
+inline bool changes(Use use) { return use != Use::read && use != Use::atomic_read; }
+inline bool is_atomic(Use use) { return use == Use::atomic_read || use == Use::atomic_write; }
+
+struct Access {
+  Role role = Role::host;
+  Use use = Use::read;
+  OperationId operation = 0;  // for the host and MPI, the last one queued before the access
+  StackId site = 0;           // the code that touched the memory; none for a transfer
+  StackId origin = 0;         // the call that queued the operation
+};
+
+// What the engine saw. hip-check works out the kind of finding from this and the rest of the log.
+enum class Sighting : std::uint8_t {
+  race,
+  race_hidden_by_pageable,
+  race_in_block,
+  race_in_kernel,
+  same_value_store,
+  different_barriers,
+  barrier_missed,  // `other` is the last access of a thread that ended without reaching it
+  host_uses_device,
+  kernel_uses_pageable,
+  out_of_bounds,
+  array_index,
+  copy_out_of_bounds,
+  use_after_free,
+  wrong_free,       // a double free, if the log has shown the buffer freed before
+  wrong_direction,  // a use after free, likewise
+  unwritten_read,
+  elapsed_unrecorded,
+  elapsed_unfinished,
+  call_in_callback
+};
+
+enum class Tag : std::uint32_t {
+  end,
+  text,
+  stack,
+  buffer,
+  freed,
+  operation,
+  edge,
+  time,
+  wait,
+  handover,
+  sighting,
+  call,
+  stuck
+};
+
+// Precedes each record. `bytes` is the length of what follows, before padding to a multiple of 8.
+struct RecordHeader {
+  Tag tag;
+  std::uint32_t bytes;
+};
+
+struct StackRecord {
+  static constexpr Tag tag = Tag::stack;
+  static constexpr unsigned capacity = 24;
+  std::uint32_t depth = 0;
+  std::uint32_t returns[capacity] = {};  // addresses in the executable, innermost first
+};
+
+struct BufferRecord {
+  static constexpr Tag tag = Tag::buffer;
+  Memory memory = Memory::pageable;
+  std::uint64_t address = 0;
+  std::uint64_t bytes = 0;
+  StackId stack = 0;
+  TextId name = 0;  // the call that allocated it, or the variable's name
+  TextId file = 0;  // where a variable is declared
+  int line = 0;
+};
+
+struct FreedRecord {
+  static constexpr Tag tag = Tag::freed;
+  BufferId buffer = 0;
+  StackId stack = 0;
+};
+
+enum class Work : std::uint8_t {
+  upload,
+  download,
+  copy,
+  memset,
+  kernel,
+  callback,
+  record,
+  wait,
+  other
+};
+enum class Queue : std::uint8_t { null, blocking, non_blocking };
+
+inline bool does_work(Work work) { return work < Work::record; }
+
+struct OperationRecord {
+  static constexpr Tag tag = Tag::operation;
+  Work work = Work::other;
+  Queue queue = Queue::null;
+  bool pageable = false;
+  TextId name = 0;
+  StackId stack = 0;
+  ThreadId thread = 0;
+  std::uint32_t stream = 0;
+  std::uint32_t event = 0;
+  std::uint64_t bytes = 0;
+  std::int64_t queued_ns = 0;
+};
+
+enum class Reason : std::uint8_t { stream_order, null_stream, event, graph, host_wait, pageable };
+
+// Belongs to the latest operation, or with a reason from host_wait on, to the latest wait.
+struct EdgeRecord {
+  static constexpr Tag tag = Tag::edge;
+  OperationId operation = 0;
+  Reason reason = Reason::stream_order;
+};
+
+struct TimeRecord {
+  static constexpr Tag tag = Tag::time;
+  OperationId operation = 0;
+  bool ended = false;
+  std::int64_t ns = 0;
+};
+
+enum class Waiting : std::uint8_t { synchronize, query, blocking_copy, pageable_copy, free };
+
+struct WaitRecord {
+  static constexpr Tag tag = Tag::wait;
+  Waiting waiting = Waiting::synchronize;
+  ThreadId thread = 0;
+  TextId call = 0;
+  StackId stack = 0;
+  std::uint32_t event = 0;
+};
+
+// One host thread started another, or was joined by it.
+struct HandoverRecord {
+  static constexpr Tag tag = Tag::handover;
+  ThreadId from = 0;
+  ThreadId to = 0;
+};
+
+struct SightingRecord {
+  static constexpr Tag tag = Tag::sighting;
+  Sighting what = Sighting::race;
+  Access access;
+  Access other;
+  BufferId buffer = 0;
+  TextId call = 0;
+  std::uint64_t address = 0;
+  std::uint64_t bytes = 0;
+};
+
+// Something that matters only in the light of what the program does later.
+enum class Happening : std::uint8_t {
+  launch_failed,
+  launched_after_error,
+  error_fetched,
+  capture_broken,
+  timed_nothing,
+  timed_work,
+  crashed,
+  limit_reached
+};
+
+struct CallRecord {
+  static constexpr Tag tag = Tag::call;
+  Happening what = Happening::launch_failed;
+  ThreadId thread = 0;
+  TextId text = 0;
+  StackId stack = 0;
+  StackId related = 0;  // where the capture began, or where the timer's start was recorded
+};
+
+// One party to a deadlock.
+struct StuckRecord {
+  static constexpr Tag tag = Tag::stuck;
+  Access access;
+  TextId call = 0;            // the call that it is blocked in; none if it polls
+  OperationId waits_for = 0;  // if that is a HIP call
+  BufferId buffer = 0;        // what it polls
+};
+
+}  // namespace hip_check

@@ -1,0 +1,93 @@
+#include "stacks.hpp"
+
+#include <link.h>
+#include <unwind.h>
+
+#include <mutex>
+#include <unordered_map>
+
+#include "log.hpp"
+
+// hip-check gathers the user's code into one section, whose bounds the linker names.
+extern "C" const char __start_hip_check_code[], __stop_hip_check_code[];
+
+namespace hip_check {
+namespace {
+
+bool is_user_code(Address address) {
+  return address >= address_of(__start_hip_check_code) &&
+         address <= address_of(__stop_hip_check_code);
+}
+
+template <typename Visit>
+void walk(Caller caller, Visit visit) {
+  for (unsigned depth = 0; depth < StackRecord::capacity; ++depth) {
+    if (!is_user_code(caller.return_address)) return;
+    visit(caller.return_address);
+    caller = {address_of(caller.frame[1]), static_cast<void* const*>(caller.frame[0])};
+  }
+}
+
+struct Stacks {
+  Stacks() {
+    const auto first_object = [](dl_phdr_info* info, std::size_t, void* result) {
+      *static_cast<Address*>(result) = info->dlpi_addr;
+      return 1;
+    };
+    dl_iterate_phdr(first_object, &load_address);
+  }
+  Address load_address = 0;
+  std::mutex mutex;
+  std::unordered_map<std::uint64_t, StackId> ids;
+};
+
+void push(StackRecord& stack, Address address) {
+  stack.returns[stack.depth++] = address - the<Stacks>().load_address;
+}
+
+StackId intern(const StackRecord& stack) {
+  std::uint64_t hash = hash_of(stack.depth);
+  for (unsigned i = 0; i < stack.depth; ++i) hash = mix(hash, stack.returns[i]);
+  Stacks& stacks = the<Stacks>();
+  const std::lock_guard lock(stacks.mutex);
+  StackId& id = stacks.ids[hash];
+  if (!id) id = append(stack);
+  return id;
+}
+
+[[gnu::noinline]] StackId intern(Caller caller) {
+  StackRecord stack;
+  walk(caller, [&](Address address) { push(stack, address); });
+  return intern(stack);
+}
+
+struct Remembered {
+  std::uint64_t hash;
+  StackId id;
+};
+constexpr unsigned remembered_bits = 9;
+thread_local Remembered remembered[1 << remembered_bits];
+
+}  // namespace
+
+StackId stack_of(Caller caller) {
+  std::uint64_t hash = 1;
+  walk(caller, [&](Address address) { hash = (hash + address) * 0x9e3779b97f4a7c15; });
+  Remembered& entry = remembered[hash >> (64 - remembered_bits)];
+  if (entry.hash != hash) entry = {hash, intern(caller)};
+  return entry.id;
+}
+
+StackId current_stack() {
+  const auto step = [](_Unwind_Context* context, void* data) {
+    StackRecord& stack = *static_cast<StackRecord*>(data);
+    const Address address = _Unwind_GetIP(context);
+    if (is_user_code(address)) push(stack, address);
+    return stack.depth < StackRecord::capacity ? _URC_NO_REASON : _URC_END_OF_STACK;
+  };
+  StackRecord stack;
+  _Unwind_Backtrace(step, &stack);
+  return intern(stack);
+}
+
+}  // namespace hip_check

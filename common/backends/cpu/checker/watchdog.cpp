@@ -1,0 +1,99 @@
+#include "watchdog.hpp"
+
+#include <unistd.h>
+
+#include <chrono>
+#include <csignal>
+#include <cstdlib>
+#include <map>
+#include <thread>
+
+#include "history.hpp"
+#include "log.hpp"
+#include "stacks.hpp"
+
+namespace hip_check {
+namespace {
+
+using Seconds = std::chrono::duration<double>;
+
+// Compares each look at the actors with the one before.
+class Standstill {
+ public:
+  // True if, since the last call, every actor was blocked, or did nothing but poll.
+  bool persists(bool count_host_threads) {
+    const std::uint64_t progress = operation_progress();
+    bool still = progress == progress_;
+    std::map<const Actor*, Counts> counts;
+    for_each_live_actor([&](const Actor& actor) {
+      if (actor.role == Role::host && !count_host_threads) return;
+      const Counts now{actor.activity.polls, actor.activity.writes};
+      const auto before = counts_.find(&actor);
+      still = still && before != counts_.end() && before->second.writes == now.writes &&
+              (actor.activity.blocked_in || before->second.polls != now.polls);
+      counts[&actor] = now;
+    });
+    progress_ = progress;
+    counts_ = std::move(counts);
+    return still && !counts_.empty();
+  }
+
+ private:
+  struct Counts {
+    std::uint64_t polls;
+    std::uint64_t writes;
+  };
+  std::uint64_t progress_ = 0;
+  std::map<const Actor*, Counts> counts_;
+};
+
+void log_deadlock() {
+  for_each_live_actor([](const Actor& actor) {
+    const Activity& activity = actor.activity;
+    const char* call = activity.blocked_in;
+    append(StuckRecord{actor.access(Use::read, activity.site), text_id(call), activity.waits_for,
+                       call ? 0 : label_at(activity.polled).buffer});
+  });
+}
+
+void watch_for_deadlock(Seconds stall) {
+  constexpr int looks = 5;
+  Standstill standstill;
+  for (int still = 0; still < looks; still = standstill.persists(true) ? still + 1 : 0) {
+    std::this_thread::sleep_for(stall / looks);
+  }
+  log_deadlock();
+  end_program();
+}
+
+void on_fatal_signal(int signal) {
+  alarm(10);  // the signal may have come while one of the engine's locks was held
+  append(CallRecord{Happening::crashed, 0, 0, current_stack()});
+  if (running_actor && running_actor->role == Role::host) finish_operations();
+  std::raise(signal);
+}
+
+}  // namespace
+
+void start_watchdog() {
+  const char* stall = std::getenv(stall_variable);
+  std::thread(watch_for_deadlock, Seconds(stall ? std::strtod(stall, nullptr) : 5)).detach();
+  struct sigaction action {};
+  action.sa_handler = on_fatal_signal;
+  action.sa_flags = SA_RESETHAND | SA_NODEFER;
+  for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT}) {
+    sigaction(signal, &action, nullptr);
+  }
+}
+
+void finish_operations() {
+  if (running_actor && running_actor->role != Role::host) return;
+  Standstill standstill;
+  // A kernel that polls would wait for ever for a host that is leaving.
+  for (int pause = 1; oldest_unfinished() != 0; ++pause) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    if (pause % 200 == 0 && standstill.persists(false)) return;
+  }
+}
+
+}  // namespace hip_check

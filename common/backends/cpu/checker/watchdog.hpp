@@ -1,0 +1,12 @@
+// Sees to it that the program ends, and that its log is whole when it does.
+#pragma once
+
+namespace hip_check {
+
+// Starts the thread that looks for a deadlock, and catches fatal signals.
+void start_watchdog();
+
+// Lets queued operations run before the program ends: one of them may be half of a race.
+void finish_operations();
+
+}  // namespace hip_check

@@ -1,0 +1,34 @@
+if(NOT HIP_LESSONS_SELECTED STREQUAL "cpu")
+  return()
+endif()
+
+file(RELATIVE_PATH common_path "${PROJECT_BINARY_DIR}" "${HIP_LESSONS_COMMON_DIR}")
+foreach(pair "engine;hip_check_engine" "runtime;hip_lessons_cpu")
+  list(GET pair 0 name)
+  list(GET pair 1 target)
+  get_target_property(folder ${target} BINARY_DIR)
+  file(RELATIVE_PATH ${name}_path "${PROJECT_BINARY_DIR}" "${folder}/lib${target}.a")
+endforeach()
+file(READ "${HIP_LESSONS_LAUNCH}" launch_script)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${HIP_LESSONS_LAUNCH}")
+configure_file(configured.hpp.in configured.hpp @ONLY)
+
+add_library(hip_check_driver STATIC
+  analysis.cpp build.cpp call_mistakes.cpp kernel_mistakes.cpp kinds.cpp log_reader.cpp
+  memory_mistakes.cpp process.cpp races.cpp result.cpp run.cpp serialisation.cpp symbols.cpp
+  trace.cpp)
+target_include_directories(hip_check_driver PUBLIC .. PRIVATE "${HIP_LESSONS_COMMON_DIR}"
+                                                              "${CMAKE_CURRENT_BINARY_DIR}")
+target_link_libraries(hip_check_driver PRIVATE hip_lessons_rewriter)
+add_dependencies(hip_check_driver hip_check_engine hip_lessons_cpu)
+
+add_executable(hip-check main.cpp command_line.cpp timeline.cpp)
+target_include_directories(hip-check PRIVATE "${HIP_LESSONS_COMMON_DIR}"
+                                             "${CMAKE_CURRENT_BINARY_DIR}")
+target_link_libraries(hip-check PRIVATE hip_check_driver)
+
+# A learner waits for this build, and little of a check's time is spent here.
+foreach(target hip_check_driver hip-check)
+  target_compile_options(${target} PRIVATE -Og)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+endforeach()

@@ -1,0 +1,96 @@
+#include "analysis.hpp"
+
+#include <algorithm>
+
+namespace hip_check {
+
+const char* verb_of(Use use) {
+  constexpr const char* verbs[] = {"reads", "writes", "reads", "writes", "allocates", "frees"};
+  return verbs[static_cast<int>(use)];
+}
+
+Location Run::where(StackId stack) const {
+  return frames.at(stack).empty() ? Location{} : frames[stack].front();
+}
+
+Location Run::where(const Access& access) const {
+  return where(access.site) ? where(access.site) : where(access.origin);
+}
+
+Location Run::queued_at(const Access& access) const {
+  return where(access.origin) ? where(access.origin) : where(access.site);
+}
+
+std::string Run::stream_of(OperationId id) const {
+  const LoggedOperation& operation = log.operations.at(id);
+  if (operation.queue == Queue::null) return "the null stream";
+  return "stream " + std::to_string(operation.stream_number);
+}
+
+std::string Run::name_of(OperationId id) const {
+  constexpr const char* names[] = {"the upload", "the download", "the copy",
+                                   "the memset", "kernel ",      "the callback"};
+  const LoggedOperation& operation = log.operations.at(id);
+  const std::string& name = log.texts.at(operation.name);
+  if (!does_work(operation.work)) return name;
+  return names[static_cast<int>(operation.work)] + (operation.work == Work::kernel ? name : "");
+}
+
+std::string Run::name_of(const Access& access) const {
+  if (access.role == Role::host) return "the host";
+  return access.role == Role::mpi_request ? "MPI" : name_of(access.operation);
+}
+
+std::string Run::memory_of(BufferId id) const {
+  constexpr const char* names[] = {"pageable", "device", "pinned", "registered",
+                                   "managed",  "device", "device", "shared"};
+  if (id == 0) return "memory";
+  return names[static_cast<int>(log.buffers.at(id).memory)] + std::string(" memory");
+}
+
+void Run::note_queued(Finding& finding, const Access& access) const {
+  const Location place = where(access.origin);
+  if (!place || place == finding.where || access.role == Role::mpi_request) return;
+  finding.notes.push_back(
+      {place, name_of(access) + " was queued here, on " + stream_of(access.operation)});
+}
+
+void Run::note_access(Finding& finding, const Access& access) const {
+  const Location place = access.role == Role::mpi_request ? where(access) : where(access.site);
+  if (!place || place == finding.where) return;
+  finding.notes.push_back({place, name_of(access) + " " + verb_of(access.use) + " it here"});
+}
+
+void Run::note_buffer(Finding& finding, BufferId id) const {
+  const LoggedBuffer& buffer = log.buffers.at(id);
+  const std::string size = std::to_string(buffer.bytes) + " bytes of " + memory_of(id);
+  const std::string& name = log.texts.at(buffer.name);
+  if (buffer.line != 0) {
+    finding.notes.push_back({{symbols.shown_name(log.texts.at(buffer.file)), buffer.line},
+                             "the buffer is " + name + ", " + size});
+  } else if (where(buffer.stack)) {
+    finding.notes.push_back({where(buffer.stack), "the buffer is " + size + ", from " + name});
+  }
+}
+
+void add_findings(const Run& run, std::vector<Finding>& findings) {
+  find_races(run, findings);
+  find_kernel_mistakes(run, findings);
+  find_call_mistakes(run, findings);
+  find_memory_mistakes(run, findings);
+  find_serialisation(run, findings);
+}
+
+void tidy_findings(std::vector<Finding>& findings) {
+  const auto key = [](const Finding& finding) {
+    std::vector<Location> places{finding.where};
+    for (const Note& note : finding.notes) places.push_back(note.where);
+    return std::tuple(finding.severity, places, finding.kind);
+  };
+  std::stable_sort(findings.begin(), findings.end(),
+                   [&](const Finding& a, const Finding& b) { return key(a) < key(b); });
+  const auto same = [&](const Finding& a, const Finding& b) { return key(a) == key(b); };
+  findings.erase(std::unique(findings.begin(), findings.end(), same), findings.end());
+}
+
+}  // namespace hip_check

@@ -1,0 +1,131 @@
+// HIP calls made at the wrong time, errors that nobody fetched, and deadlocks.
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "analysis.hpp"
+
+namespace hip_check {
+namespace {
+
+void find_refused_calls(const Run& run, std::vector<Finding>& findings) {
+  for (const SightingRecord& sighting : run.log.sightings) {
+    const std::string& call = run.log.texts.at(sighting.call);
+    const Location place = run.where(sighting.access);
+    if (sighting.what == Sighting::elapsed_unrecorded) {
+      findings.push_back(make_finding("elapsed-unrecorded", place,
+                                      call + " is given an event that was never recorded"));
+    } else if (sighting.what == Sighting::elapsed_unfinished) {
+      findings.push_back(make_finding("elapsed-unfinished", place,
+                                      call + " is given an event that nothing has waited for"));
+    } else if (sighting.what == Sighting::call_in_callback) {
+      findings.push_back(make_finding("hip-call-in-callback", place,
+                                      "a callback calls " + call + ", but may not call HIP"));
+      run.note_queued(findings.back(), sighting.access);
+    }
+  }
+}
+
+// What came of each refused launch, and of each capture's first error.
+struct Failure {
+  const CallRecord* call;
+  bool fetched = false;
+  bool went_on = false;  // a kernel was launched before the error was fetched
+};
+
+std::vector<Failure> follow_failures(const Log& log) {
+  std::vector<Failure> failures;
+  std::map<ThreadId, std::vector<std::size_t>> open;
+  for (const CallRecord& call : log.calls) {
+    std::vector<std::size_t>& pending = open[call.thread];
+    if (call.what == Happening::launch_failed || call.what == Happening::capture_broken) {
+      pending.push_back(failures.size());
+      failures.push_back({&call});
+    } else if (call.what == Happening::error_fetched) {
+      for (const std::size_t i : pending) failures[i].fetched = true;
+      pending.clear();
+    } else if (call.what == Happening::launched_after_error) {
+      for (auto i = pending.rbegin(); i != pending.rend() && !failures[*i].went_on; ++i) {
+        failures[*i].went_on = true;
+      }
+    }
+  }
+  return failures;
+}
+
+void find_failures(const Run& run, std::vector<Finding>& findings) {
+  std::set<StackId> seen;
+  for (const Failure& failure : follow_failures(run.log)) {
+    const CallRecord& call = *failure.call;
+    const std::string& text = run.log.texts.at(call.text);
+    if (call.what == Happening::launch_failed) {
+      if (failure.fetched || !seen.insert(call.stack).second) continue;
+      findings.push_back(make_finding("unchecked-launch", run.where(call.stack),
+                                      "this launch failed (" + text + "), and nothing asked"));
+    } else if (seen.insert(call.related ? call.related : call.stack).second) {
+      const bool handled = failure.fetched && !failure.went_on && run.ended_well;
+      findings.push_back(make_finding(handled ? "handled-capture-error" : "forbidden-in-capture",
+                                      run.where(call.stack), "the capture fails at " + text));
+      if (const Location began = run.where(call.related)) {
+        findings.back().notes.push_back({began, "the capture began here"});
+      }
+    }
+  }
+}
+
+// A line that times work in some rounds of a loop and nothing in others is no mistake.
+void find_empty_intervals(const Run& run, std::vector<Finding>& findings) {
+  std::set<StackId> settled;
+  for (const CallRecord& call : run.log.calls) {
+    if (call.what == Happening::timed_work) settled.insert(call.stack);
+  }
+  for (const CallRecord& call : run.log.calls) {
+    if (call.what != Happening::timed_nothing || !settled.insert(call.stack).second) continue;
+    findings.push_back(make_finding("empty-interval", run.where(call.stack),
+                                    "no kernel or copy is ordered between these two events"));
+    findings.back().notes.push_back({run.where(call.related), "the first was recorded here"});
+  }
+}
+
+std::string plight_of(const Run& run, const StuckRecord& party) {
+  const std::string who = run.name_of(party.access);
+  if (party.call == 0) {
+    return who + " polls " + (party.buffer ? "a flag that nothing sets" : "without end");
+  }
+  std::string text = who + " is blocked in " + run.log.texts.at(party.call);
+  if (party.waits_for != 0) text += ", waiting for " + run.stream_of(party.waits_for);
+  return text;
+}
+
+void find_deadlock(const Run& run, std::vector<Finding>& findings) {
+  const std::vector<StuckRecord>& parties = run.log.stuck;
+  if (parties.empty()) return;
+  Finding finding = make_finding("deadlock", run.where(parties[0].access),
+                                 "nothing can go on: " + plight_of(run, parties[0]));
+  for (const StuckRecord& party : parties) {
+    if (&party != &parties[0])
+      finding.notes.push_back({run.where(party.access), plight_of(run, party)});
+    run.note_queued(finding, party.access);
+    run.note_buffer(finding, party.buffer);
+  }
+  std::set<std::uint32_t> streams;
+  for (OperationId id = 1; id <= run.log.last_operation(); ++id) {
+    const LoggedOperation& operation = run.log.operations[id];
+    if (operation.start_ns >= 0 || !does_work(operation.work)) continue;
+    if (!streams.insert(operation.stream).second) continue;
+    finding.notes.push_back({run.where(operation.stack),
+                             run.name_of(id) + " on " + run.stream_of(id) + " waits for its turn"});
+  }
+  findings.push_back(finding);
+}
+
+}  // namespace
+
+void find_call_mistakes(const Run& run, std::vector<Finding>& findings) {
+  find_refused_calls(run, findings);
+  find_failures(run, findings);
+  find_empty_intervals(run, findings);
+  find_deadlock(run, findings);
+}
+
+}  // namespace hip_check

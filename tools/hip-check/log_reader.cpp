@@ -1,0 +1,87 @@
+#include "log_reader.hpp"
+
+#include <cstdlib>
+#include <cstring>
+#include <stdexcept>
+#include <string_view>
+#include <unordered_map>
+
+#include "process.hpp"
+
+namespace hip_check {
+namespace {
+
+template <typename Record>
+Record parse(std::string_view bytes) {
+  // The log is mapped into the program, whose stray writes can reach it.
+  if (bytes.size() != sizeof(Record)) throw std::runtime_error("the checker's log is damaged");
+  Record record;
+  std::memcpy(&record, bytes.data(), sizeof record);
+  return record;
+}
+
+void add_edge(Log& log, const EdgeRecord& edge) {
+  if (edge.reason < Reason::host_wait) {
+    log.operations.back().after.push_back(edge);
+  } else {
+    log.waits.at(log.waits.size() - 1).operations.push_back(edge.operation);
+  }
+}
+
+void add_record(Log& log, Tag tag, std::string_view bytes) {
+  if (tag == Tag::text) log.texts.emplace_back(bytes);
+  if (tag == Tag::stack) log.stacks.push_back(parse<StackRecord>(bytes));
+  if (tag == Tag::buffer) log.buffers.push_back({parse<BufferRecord>(bytes)});
+  if (tag == Tag::operation) log.operations.push_back({parse<OperationRecord>(bytes), 0, {}});
+  if (tag == Tag::edge) add_edge(log, parse<EdgeRecord>(bytes));
+  if (tag == Tag::wait) log.waits.push_back({parse<WaitRecord>(bytes), log.last_operation(), {}});
+  if (tag == Tag::call) log.calls.push_back(parse<CallRecord>(bytes));
+  if (tag == Tag::stuck) log.stuck.push_back(parse<StuckRecord>(bytes));
+  if (tag == Tag::handover) {
+    log.handovers.push_back({parse<HandoverRecord>(bytes), log.last_operation(), log.waits.size()});
+  } else if (tag == Tag::freed) {
+    const auto freed = parse<FreedRecord>(bytes);
+    log.buffers.at(freed.buffer).freed = true;
+    log.buffers.at(freed.buffer).freed_at = freed.stack;
+  } else if (tag == Tag::time) {
+    const auto time = parse<TimeRecord>(bytes);
+    LoggedOperation& operation = log.operations.at(time.operation);
+    (time.ended ? operation.end_ns : operation.start_ns) = time.ns;
+  } else if (tag == Tag::sighting) {
+    const auto sighting = parse<SightingRecord>(bytes);
+    log.sightings.push_back({sighting, log.buffers.at(sighting.buffer).freed});
+  }
+}
+
+void number_streams(Log& log) {
+  std::unordered_map<std::uint32_t, int> numbers;
+  int created = 0;
+  bool null_seen = false;
+  for (OperationId id = 1; id <= log.last_operation(); ++id) {
+    LoggedOperation& operation = log.operations[id];
+    const auto [entry, is_new] = numbers.try_emplace(operation.stream, 0);
+    if (is_new && (operation.queue != Queue::null || null_seen)) entry->second = ++created;
+    null_seen |= operation.queue == Queue::null;
+    operation.stream_number = entry->second;
+  }
+}
+
+}  // namespace
+
+Log read_log(const std::filesystem::path& path) {
+  Log log;
+  log.rank = static_cast<int>(std::strtol(path.filename().c_str(), nullptr, 10));
+  const std::string file = read_file(path);
+  const std::string_view bytes = file;
+  for (std::size_t at = 0; at + sizeof(RecordHeader) <= bytes.size();) {
+    const auto header = parse<RecordHeader>(bytes.substr(at, sizeof(RecordHeader)));
+    if (header.tag == Tag::end) break;
+    at += sizeof header;
+    add_record(log, header.tag, bytes.substr(at, header.bytes));
+    at += (std::size_t{header.bytes} + 7) / 8 * 8;
+  }
+  number_streams(log);
+  return log;
+}
+
+}  // namespace hip_check

@@ -1,0 +1,44 @@
+// hip-check: compiles a HIP program, runs it on the CPU, and reports what works only by luck.
+#include <csignal>
+#include <iostream>
+
+#include "command_line.hpp"
+#include "configured.hpp"
+#include "process.hpp"
+#include "timeline.hpp"
+
+namespace {
+
+using namespace hip_check;
+
+int check(const CommandLine& line) {
+  if (line.build.files.empty()) throw std::runtime_error("name a source file; see --help");
+  // Ctrl-C ends the program, while hip-check lives on to report and to delete its files.
+  std::signal(SIGINT, [](int) {});
+  const Program program(Installation::find(), line.build);
+  std::cerr << program.compiler_output();
+  Result result = program.run(line.run);
+  for (Finding& finding : result.findings) {
+    if (line.strict && finding.severity == Severity::warning) finding.severity = Severity::error;
+    std::cerr << to_text(finding);
+  }
+  std::cerr << summary_of(result);
+  if (!line.json.empty()) write_file(line.json, findings_json(result));
+  if (program.compiled() && !line.trace.empty()) write_file(line.trace, trace_json(result));
+  if (program.compiled() && !line.timeline.empty()) write_timeline(result, line.timeline);
+  return exit_status_of(result);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  try {
+    const CommandLine line = parse_command_line({argv + 1, argv + argc});
+    if (!line.help && !line.version) return check(line);
+    std::cout << (line.help ? usage : "hip-check " + std::string(configured::version) + "\n");
+    return 0;
+  } catch (const std::exception& error) {
+    std::cerr << "hip-check: " << error.what() << '\n';
+    return 2;
+  }
+}

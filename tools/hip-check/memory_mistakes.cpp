@@ -1,0 +1,145 @@
+// Memory used outside its bounds or its life, on the wrong side, or before it was written.
+#include <algorithm>
+#include <optional>
+#include <set>
+
+#include "analysis.hpp"
+
+namespace hip_check {
+namespace {
+
+Finding at_access(const Run& run, const char* kind, const SightingRecord& sighting,
+                  const std::string& message) {
+  Finding finding = make_finding(kind, run.where(sighting.access), message);
+  run.note_queued(finding, sighting.access);
+  run.note_buffer(finding, sighting.buffer);
+  return finding;
+}
+
+Finding after_free(const Run& run, const char* kind, const SightingRecord& sighting,
+                   const std::string& message) {
+  Finding finding = at_access(run, kind, sighting, message);
+  const Location freed = run.where(run.log.buffers.at(sighting.buffer).freed_at);
+  if (freed) finding.notes.push_back({freed, "it was freed here"});
+  return finding;
+}
+
+std::string offset_in(const LoggedBuffer& buffer, std::uint64_t address) {
+  return std::to_string(static_cast<std::int64_t>(address - buffer.address));
+}
+
+Finding describe_bad_free(const Run& run, const LoggedSighting& sighting) {
+  const LoggedBuffer& buffer = run.log.buffers.at(sighting.buffer);
+  const std::string& call = run.log.texts.at(sighting.call);
+  if (sighting.buffer_was_freed) {
+    return after_free(run, "double-free", sighting,
+                      call + " is given memory that is already freed");
+  }
+  std::string given = "a pointer that HIP did not allocate";
+  if (sighting.buffer != 0) given = run.memory_of(sighting.buffer) + ", which it cannot free";
+  if (sighting.buffer != 0 && sighting.address != buffer.address) {
+    given = "a pointer to byte " + offset_in(buffer, sighting.address) + " of a buffer";
+  }
+  return at_access(run, "wrong-free", sighting, call + " is given " + given);
+}
+
+std::optional<Finding> describe(const Run& run, const LoggedSighting& sighting) {
+  const LoggedBuffer& buffer = run.log.buffers.at(sighting.buffer);
+  const std::string& call = run.log.texts.at(sighting.call);
+  const std::string does = run.name_of(sighting.access) + " " + verb_of(sighting.access.use) + " ";
+  const std::string size = std::to_string(buffer.bytes);
+  switch (sighting.what) {
+    case Sighting::host_uses_device:
+      return at_access(run, "host-uses-device-memory", sighting, does + "device memory");
+    case Sighting::kernel_uses_pageable:
+      return at_access(run, "kernel-uses-pageable-memory", sighting,
+                       does + "pageable host memory, which a GPU cannot reach");
+    case Sighting::out_of_bounds:
+      return at_access(run, "out-of-bounds", sighting,
+                       does + (sighting.buffer ? "byte " + offset_in(buffer, sighting.address) +
+                                                     " of a buffer of " + size + " bytes"
+                                               : "through a pointer that leads to no buffer"));
+    case Sighting::array_index:
+      return at_access(run, "out-of-bounds", sighting,
+                       run.name_of(sighting.access) + " uses index " +
+                           std::to_string(static_cast<std::int32_t>(sighting.address)) +
+                           ", outside its array");
+    case Sighting::copy_out_of_bounds:
+      return at_access(run, "copy-out-of-bounds", sighting,
+                       call + " covers " + std::to_string(sighting.bytes) + " bytes from byte " +
+                           offset_in(buffer, sighting.address) + " of a buffer of " + size);
+    case Sighting::use_after_free:
+      return use_after_free(run, sighting.access, sighting.buffer);
+    case Sighting::wrong_free:
+      return describe_bad_free(run, sighting);
+    case Sighting::wrong_direction:
+      if (sighting.buffer_was_freed) {
+        return after_free(run, "use-after-free", sighting, call + " is given freed memory");
+      }
+      return at_access(run, "wrong-copy-direction", sighting,
+                       call + " is given " +
+                           (sighting.buffer ? run.memory_of(sighting.buffer) : "host memory") +
+                           " on a side where the other kind belongs");
+    case Sighting::unwritten_read:
+      return at_access(run, "unwritten-read", sighting,
+                       does + "bytes that nothing wrote on the device");
+    default:
+      return std::nullopt;
+  }
+}
+
+void find_leaks(const Run& run, std::vector<Finding>& findings) {
+  std::set<StackId> seen;
+  for (BufferId id = 1; id < run.log.buffers.size(); ++id) {
+    const LoggedBuffer& buffer = run.log.buffers[id];
+    const bool needs_free = buffer.memory == Memory::device || buffer.memory == Memory::pinned ||
+                            (buffer.memory == Memory::managed && buffer.line == 0);
+    if (!needs_free || buffer.freed || !seen.insert(buffer.stack).second) continue;
+    findings.push_back(make_finding(
+        "leak", run.where(buffer.stack),
+        std::to_string(buffer.bytes) + " bytes of " + run.memory_of(id) + " are never freed"));
+  }
+}
+
+bool has_kind(const std::vector<Finding>& findings, const std::set<std::string>& kinds) {
+  return std::any_of(findings.begin(), findings.end(),
+                     [&](const Finding& finding) { return kinds.count(finding.kind) != 0; });
+}
+
+}  // namespace
+
+Finding use_after_free(const Run& run, const Access& access, BufferId buffer) {
+  return after_free(run, "use-after-free", {Sighting::use_after_free, access, {}, buffer},
+                    run.name_of(access) + " uses memory that may already be freed");
+}
+
+void find_memory_mistakes(const Run& run, std::vector<Finding>& findings) {
+  std::set<BufferId> raced;
+  std::set<std::pair<std::string, Location>> seen;
+  std::vector<const LoggedSighting*> unwritten;
+  // In queue order, so that the same instance of a mistake is told of in every run.
+  std::vector<LoggedSighting> sightings = run.log.sightings;
+  std::stable_sort(sightings.begin(), sightings.end(), [](const auto& a, const auto& b) {
+    return a.access.operation < b.access.operation;
+  });
+  for (const LoggedSighting& sighting : sightings) {
+    if (sighting.what == Sighting::race) raced.insert(sighting.buffer);
+    if (sighting.what == Sighting::unwritten_read) {
+      unwritten.push_back(&sighting);
+    } else if (const auto finding = describe(run, sighting)) {
+      if (seen.emplace(finding->kind, finding->where).second) findings.push_back(*finding);
+    }
+  }
+  // Memory is also unwritten when its writer was refused, or lost a race. That is no second
+  // mistake.
+  const bool work_was_refused =
+      has_kind(findings, {"unchecked-launch", "copy-out-of-bounds", "wrong-copy-direction",
+                          "forbidden-in-capture", "use-after-free", "host-uses-device-memory"});
+  for (const LoggedSighting* sighting : unwritten) {
+    if (work_was_refused || !raced.insert(sighting->buffer).second) continue;
+    findings.push_back(*describe(run, *sighting));
+  }
+  if (run.ended_well && !has_kind(findings, {"wrong-free"})) find_leaks(run, findings);
+}
+
+}  // namespace hip_check

@@ -1,0 +1,217 @@
+// Races between streams, and between a stream and the host, each named by its likely cause.
+#include <algorithm>
+#include <map>
+#include <optional>
+#include <set>
+
+#include "analysis.hpp"
+
+namespace hip_check {
+namespace {
+
+bool is_queued(const Access& access) {
+  return access.role != Role::host && access.role != Role::mpi_request;
+}
+
+// The host's accesses lie between two operations.
+std::uint64_t place_in_queue(const Access& access) {
+  return 2 * std::uint64_t{access.operation} + (is_queued(access) ? 0 : 1);
+}
+
+// `late` is the side that should have waited.
+struct Race {
+  Access late;
+  Access early;
+  BufferId buffer;
+  bool hidden_by_pageable;
+};
+
+Race race_of(const SightingRecord& sighting) {
+  Race race{sighting.access, sighting.other, sighting.buffer,
+            sighting.what == Sighting::race_hidden_by_pageable};
+  const bool queued_earlier = place_in_queue(race.late) < place_in_queue(race.early);
+  if (race.early.role == Role::host || (race.late.role != Role::host && queued_earlier)) {
+    std::swap(race.late, race.early);
+  }
+  return race;
+}
+
+// One missing wait makes a line race with all that it should have followed. Of those races this
+// keeps the first, with its nearest partner.
+std::vector<Race> chief_races(const Run& run) {
+  const auto rank = [&](const Race& race) {
+    return std::tuple(race.hidden_by_pageable, place_in_queue(race.late),
+                      ~place_in_queue(race.early), !changes(race.late.use),
+                      !changes(race.early.use), race.buffer, -run.where(race.late).line,
+                      -run.where(race.early).line);
+  };
+  std::vector<Race> races;
+  for (const SightingRecord& sighting : run.log.sightings) {
+    if (sighting.what <= Sighting::race_hidden_by_pageable) races.push_back(race_of(sighting));
+  }
+  std::sort(races.begin(), races.end(),
+            [&](const Race& a, const Race& b) { return rank(a) < rank(b); });
+  std::vector<Race> chief;
+  std::set<std::pair<Location, StackId>> lines_and_buffers;
+  std::set<std::pair<Location, Location>> pairs_of_lines;
+  for (const Race& race : races) {
+    const Location late = run.queued_at(race.late);
+    const Location early = run.queued_at(race.early);
+    if (lines_and_buffers.emplace(late, run.log.buffers.at(race.buffer).stack).second &&
+        pairs_of_lines.insert(std::minmax(late, early)).second) {
+      chief.push_back(race);
+    }
+  }
+  return chief;
+}
+
+// hipStreamWaitEvent, or the host's wait for an event.
+struct EventWait {
+  std::uint32_t event;
+  std::uint32_t stream;  // 0 for the host
+  OperationId follows;   // the last operation queued before it
+  OperationId record;    // 0 if the event had not been recorded
+  StackId stack;
+};
+
+class Events {
+ public:
+  explicit Events(const Run& run) : run_(run), operations_(run.log.operations) {
+    for (OperationId id = 1; id <= run.log.last_operation(); ++id) {
+      const LoggedOperation& operation = operations_[id];
+      if (operation.work == Work::record) records_[operation.event].push_back(id);
+      if (operation.work == Work::wait) {
+        add_wait(operation.event, operation.stream, id - 1, operation.stack);
+      }
+    }
+    for (const LoggedWait& wait : run.log.waits) {
+      if (wait.event && wait.waiting == Waiting::synchronize) {
+        add_wait(wait.event, 0, wait.follows, wait.stack);
+      }
+    }
+  }
+
+  // Whether a wait before `waiter` was meant to follow `awaited`, and why it did not.
+  std::optional<std::pair<const char*, std::vector<Note>>> blame(const Access& waiter,
+                                                                 const Access& awaited) {
+    if (!is_queued(awaited)) return std::nullopt;
+    const std::uint32_t stream = operations_[awaited.operation].stream;
+    for (auto wait = waits_.rbegin(); wait != waits_.rend(); ++wait) {
+      if (!precedes(*wait, waiter)) continue;
+      const std::vector<OperationId>& records = records_[wait->event];
+      const auto first = std::upper_bound(records.begin(), records.end(), awaited.operation);
+      if (!wait->record &&
+          (records.empty() || (first == records.begin() && operations_[*first].stream == stream))) {
+        blamed_.insert(wait->stack);
+        return {{"event-not-recorded",
+                 {{run_.where(wait->stack),
+                   "this waits for nothing: its event was not yet recorded"}}}};
+      }
+      if (!wait->record || operations_[wait->record].stream == stream) continue;
+      for (auto lost = first; lost != records.end() && *lost < wait->record; ++lost) {
+        if (operations_[*lost].stream != stream) continue;
+        return {{"event-recorded-again",
+                 {{run_.where(wait->stack), "this waits only for the event's latest record"},
+                  {run_.where(operations_[wait->record].stack),
+                   "which was made here, on " + run_.stream_of(wait->record)}}}};
+      }
+    }
+    return std::nullopt;
+  }
+
+  void find_idle_waits(std::vector<Finding>& findings) {
+    for (const EventWait& wait : waits_) {
+      // One line may serve several events, of which a short run leaves some unused.
+      if (!records_[wait.event].empty()) blamed_.insert(wait.stack);
+    }
+    for (const EventWait& wait : waits_) {
+      if (!blamed_.insert(wait.stack).second) continue;
+      findings.push_back(make_finding("idle-wait", run_.where(wait.stack),
+                                      "this waits for an event that is never recorded"));
+    }
+  }
+
+ private:
+  void add_wait(std::uint32_t event, std::uint32_t stream, OperationId follows, StackId stack) {
+    if (event == 0) return;
+    const std::vector<OperationId>& records = records_[event];
+    const auto next = std::upper_bound(records.begin(), records.end(), follows);
+    waits_.push_back({event, stream, follows, next == records.begin() ? 0 : next[-1], stack});
+  }
+
+  bool precedes(const EventWait& wait, const Access& waiter) const {
+    if (!is_queued(waiter)) return wait.follows + (wait.stream ? 1 : 0) <= waiter.operation;
+    return wait.follows < waiter.operation &&
+           (wait.stream == 0 || wait.stream == operations_[waiter.operation].stream);
+  }
+
+  const Run& run_;
+  const std::vector<LoggedOperation>& operations_;
+  std::map<std::uint32_t, std::vector<OperationId>> records_;
+  std::vector<EventWait> waits_;
+  std::set<StackId> blamed_;
+};
+
+// Sets `cause` to the notes that explain the kind.
+const char* kind_of(const Run& run, const Race& race, Events& events, std::vector<Note>& cause) {
+  if (race.hidden_by_pageable) return "relies-on-pageable-copy";
+  if (race.early.role == Role::mpi_request) return "mpi-buffer-in-use";
+  auto blamed = events.blame(race.late, race.early);
+  if (!blamed && is_queued(race.late)) blamed = events.blame(race.early, race.late);
+  if (blamed) {
+    cause = blamed->second;
+    return blamed->first;
+  }
+  if (!is_queued(race.late)) {
+    if (race.late.use == Use::free) return "free-before-wait";
+    return changes(race.late.use) ? "host-write-before-wait" : "host-read-before-wait";
+  }
+  const auto [low, high] = std::minmax(run.log.operations.at(race.late.operation).queue,
+                                       run.log.operations.at(race.early.operation).queue);
+  return low == Queue::null && high == Queue::non_blocking ? "null-stream-race" : "stream-race";
+}
+
+std::string message_of(const Run& run, const Race& race, const std::string& kind) {
+  const auto side = [&](const Access& access) {
+    return run.name_of(access) +
+           (is_queued(access) ? " on " + run.stream_of(access.operation) : "");
+  };
+  const std::string facts = side(race.late) + " " + verb_of(race.late.use) + " " +
+                            run.memory_of(race.buffer) + " that " + side(race.early) + " " +
+                            verb_of(race.early.use);
+  if (race.hidden_by_pageable) return facts + "; only a pageable copy's blocking orders them";
+  if (kind == "null-stream-race") {
+    return facts + "; the null stream does not order a non-blocking stream";
+  }
+  const bool both_queued = is_queued(race.late) && is_queued(race.early);
+  return facts + (both_queued ? ", and nothing orders them" : ", without waiting for it");
+}
+
+Finding describe(const Run& run, const Race& race, Events& events) {
+  // hipFreeAsync that overtakes a use is the same mistake whichever ran first.
+  if (is_queued(race.late) && race.late.use == Use::free) {
+    return use_after_free(run, race.early, race.buffer);
+  }
+  if (is_queued(race.early) && race.early.use == Use::free) {
+    return use_after_free(run, race.late, race.buffer);
+  }
+  std::vector<Note> cause;
+  const std::string kind = kind_of(run, race, events, cause);
+  Finding finding = make_finding(kind, run.queued_at(race.late), message_of(run, race, kind));
+  run.note_access(finding, race.late);
+  run.note_queued(finding, race.early);
+  if (run.where(race.early) != run.where(race.late)) run.note_access(finding, race.early);
+  finding.notes.insert(finding.notes.end(), cause.begin(), cause.end());
+  run.note_buffer(finding, race.buffer);
+  return finding;
+}
+
+}  // namespace
+
+void find_races(const Run& run, std::vector<Finding>& findings) {
+  Events events(run);
+  for (const Race& race : chief_races(run)) findings.push_back(describe(run, race, events));
+  if (run.ended_well) events.find_idle_waits(findings);
+}
+
+}  // namespace hip_check

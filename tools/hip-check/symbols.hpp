@@ -1,0 +1,34 @@
+// Turns call stacks into the user's source lines.
+#pragma once
+
+#include <map>
+
+#include "log_reader.hpp"
+#include "result.hpp"
+
+namespace hip_check {
+
+// Innermost first, without the frames in system headers and in common/.
+using UserFrames = std::vector<Location>;
+
+class Symbols {
+ public:
+  Symbols(std::string executable, const std::filesystem::path& common,
+          const std::vector<std::string>& sources);
+
+  std::vector<UserFrames> resolve(const std::vector<StackRecord>& stacks);
+
+  // A file's name as the user typed it, or else relative to the current folder if it lies there.
+  std::string shown_name(const std::string& file) const;
+
+ private:
+  void look_up(const std::vector<std::uint32_t>& addresses);
+  bool is_library_file(const std::string& file) const;
+
+  std::string executable_;
+  std::string common_;
+  std::map<std::filesystem::path, std::string> typed_names_;
+  std::map<std::uint32_t, UserFrames> frames_;  // more than one where a function was inlined
+};
+
+}  // namespace hip_check
