@@ -1,0 +1,125 @@
+# shellcheck shell=sh disable=SC2034,SC2154 # variables are shared between the doctor's parts
+# Compiles, launches and verifies probes/kernel.hip, without CMake.
+# Leaves in $kernel how far it got: untried, compiled, failed or verified.
+
+# probed KEY: what the test program printed.
+probed() { sed -n "s/^.*probe $1 //p" "$scratch/kernel.txt" 2>/dev/null; }
+
+toolkit_variable() { if [ "$backend" = amd ]; then echo ROCM_PATH; else echo CUDA_HOME; fi; }
+
+compile_for_amd() {
+  set --
+  for arch in $(echo "$archs" | tr , ' '); do set -- "$@" "--offload-arch=$arch"; done
+  # shellcheck disable=SC2086 # the flags are several words
+  HIP_PLATFORM=amd "$hipcc" -std=c++17 "$@" $gpu_flags "$doctor_dir/probes/kernel.hip" -o kernel
+}
+
+compile_for_nvidia() {
+  set --
+  for arch in $(echo "$archs" | tr , ' '); do
+    set -- "$@" "--generate-code=arch=compute_${arch#sm_},code=[$arch,compute_${arch#sm_}]"
+  done
+  # shellcheck disable=SC2086 # the flags are several words
+  "$nvcc" -std=c++17 -x cu "$@" $gpu_flags "-I$checkout/common/backends/nvidia" \
+    "$doctor_dir/probes/kernel.hip" -o kernel
+}
+
+# The built runtime saves time. Where it is missing or broken, its sources stand in.
+compile_for_cpu() {
+  runtime="$checkout/common/backends/cpu"
+  library="$checkout/build/cpu/common/backends/cpu/libhip_lessons_cpu.a"
+  set -- -std=c++17 -pthread "-I$runtime/include"
+  run_cxx "$@" -x c++ -c "$doctor_dir/probes/kernel.hip" -o kernel.o || return
+  run_cxx "$@" kernel.o "$library" -o kernel 2>/dev/null && return
+  run_cxx "$@" kernel.o "$runtime"/src/*.cpp -o kernel
+}
+
+compile_kernel() {
+  kernel=untried
+  if [ "$backend" != cpu ] && ! have "$(compiler_path "$backend")"; then
+    fault no-gpu-compiler "BACKEND=$backend needs $(compiler_name "$backend"), which was not found."
+    mend_gpu_compiler "$backend"
+    or_else "make run BACKEND=cpu"
+  elif $compiler_works; then
+    if (cd "$scratch" && "compile_for_$backend") >"$scratch/compile.log" 2>&1; then
+      kernel=compiled
+      fact Compiled "yes, for ${archs:-the CPU}"
+      return
+    fi
+    diagnose_compile_failure "$scratch/compile.log"
+  fi
+  fact Compiled no
+  return 1
+}
+
+diagnose_compile_failure() {
+  compiler=$cxx
+  [ "$backend" = cpu ] || compiler=$(compiler_path "$backend")
+  if diagnose_missing_headers "$compiler" "$1"; then
+    return
+  elif grep -q -i -E 'invalid target ID|device library for|unsupported (hip )?gpu arch' "$1"; then
+    fault unknown-arch "$compiler cannot build for $archs. Either the name is wrong, or this" \
+      "toolkit is of another generation than the GPU."
+    quote "$1"
+    if [ -n "$node_archs" ] && [ "$node_archs" != "$archs" ]; then
+      mend "make BACKEND=$backend ARCH=$node_archs"
+    else
+      mend "export $(toolkit_variable)=/path/to/toolkit && make clean   # one that knows $archs"
+    fi
+  elif grep -q -E 'unsupported (GNU|clang) version' "$1"; then
+    fault host-compiler "This nvcc does not accept so new a host compiler."
+    quote "$1"
+    mend "export NVCC_PREPEND_FLAGS='-ccbin g++-12'   # or another that it accepts"
+  elif [ "$backend" = amd ] && grep -q -E "hip_runtime.h' file not found|-lamdhip64" "$1"; then
+    fault no-hip-runtime "hipcc is here, but the HIP runtime's headers or library are not."
+    mend_by_installing libamdhip64-dev rocm-hip-devel rocm
+  else
+    fault compile "$compiler could not build the test kernel."
+    quote "$1"
+    if [ "$backend" = cpu ]; then
+      mend "git status common/   # the CPU backend's sources may be changed or missing"
+    else
+      mend_gpu_compiler "$backend"
+    fi
+  fi
+  [ "$backend" = cpu ] || or_else "make run BACKEND=cpu"
+}
+
+run_kernel() {
+  $node_reached || return 0
+  launch "$scratch/kernel" >"$scratch/kernel.txt" 2>&1
+  kernel_status=$?
+  probed device | while read -r number arch kind name; do
+    fact "Device $number" "$name ($arch, $kind)"
+  done
+  if [ $kernel_status -eq 0 ] && [ -n "$(probed verified)" ]; then
+    kernel=verified
+    fact Verified "yes, $(probed verified | sed -n 1p)"
+  else
+    kernel=failed
+    fact Verified "no: $(probed error | grep . || echo "exit status $kernel_status")"
+  fi
+  faults_before_devices=$faults
+}
+
+# A failure that no diagnosis has explained is still a fault.
+explain_kernel_failure() {
+  [ "$kernel" = failed ] && [ "$faults" -eq "$faults_before_devices" ] || return 0
+  if grep -q 'error while loading shared libraries' "$scratch/kernel.txt"; then
+    fault no-library "The test program was built, but a library is missing where it runs."
+    quote "$scratch/kernel.txt"
+    mend "export LD_LIBRARY_PATH=${ROCM_PATH:-/opt/rocm}/lib:\$LD_LIBRARY_PATH   # the folder that holds it"
+    return
+  fi
+  case $kernel_status in
+    124 | 137) fault kernel "The test kernel did not finish within $DOCTOR_TIMEOUT s." ;;
+    *) fault kernel "The test kernel failed, for no cause that the doctor knows." ;;
+  esac
+  quote "$scratch/kernel.txt"
+  case $backend in
+    amd) mend "$LAUNCHER${LAUNCHER:+ }rocminfo   # and show both reports to the administrator" ;;
+    nvidia) mend "$LAUNCHER${LAUNCHER:+ }nvidia-smi   # and show both reports to the administrator" ;;
+    cpu) mend "env | grep HIP_LESSONS_   # unset these, then: make clean" ;;
+  esac
+  [ "$backend" = cpu ] || or_else "make run BACKEND=cpu"
+}

@@ -1,0 +1,56 @@
+# shellcheck shell=sh
+# The report: facts as they are found, then each finding with its mend. It is plain text, so that
+# it survives an email. A fault stops the lessons; a warning costs only a part of the course.
+
+faults=0 warnings=0 findings=''
+
+heading() { printf '\n%s\n' "$1"; }
+
+# fact LABEL VALUE
+fact() { printf '  %-15s %s\n' "$1" "$2"; }
+
+add_to_findings() {
+  findings="$findings$1
+"
+}
+
+# finding TITLE CAUSE
+finding() {
+  add_to_findings "
+$1
+$(printf '%s\n' "$2" | fold -s -w 76 | sed 's/ *$//; s/^/  /')"
+}
+
+# fault NAME CAUSE...
+fault() {
+  faults=$((faults + 1)) title="FAULT [$1]"
+  shift
+  finding "$title" "$*"
+}
+
+# warning NAME CAUSE...
+warning() {
+  warnings=$((warnings + 1)) title="WARNING [$1]"
+  shift
+  finding "$title" "$*"
+}
+
+# mend COMMAND: a cure for the latest finding. It is never folded, so that it can be pasted.
+mend() { add_to_findings "  Mend: $*"; }
+or_else() { add_to_findings "    or: $*"; }
+
+# quote FILE: the start of another program's message, as evidence for the latest finding.
+quote() {
+  [ -s "$1" ] || return 0
+  add_to_findings "$(sed -n '/./p' "$1" | sed -n '1,8s/^/  | /p' | cut -c 1-200)"
+}
+
+finish_report() {
+  printf '%s\n' "$findings"
+  echo "Faults: $faults. Warnings: $warnings."
+  if [ "$faults" -gt 0 ]; then
+    echo "Mend the first fault and run the doctor again, or send this whole report to your instructor."
+    exit 1
+  fi
+  echo "This machine is ready. Next: make run"
+}
