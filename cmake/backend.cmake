@@ -19,8 +19,12 @@ function(hip_lessons_archs vendor pattern example result)
     hip_lessons_detect_archs(${vendor} archs)
   endif()
   if(NOT archs)
+    set(command "cmake -DHIP_LESSONS_BACKEND=${vendor} -DHIP_LESSONS_ARCH=${example} ...")
+    if(CMAKE_PROJECT_NAME STREQUAL "hip_lessons")
+      set(command "make BACKEND=${vendor} ARCH=${example}\nIf there should be a GPU here, run: make doctor")
+    endif()
     message(FATAL_ERROR "No ${vendor} GPU was found to build for. Name its architecture, as in:\n"
-                        "  make BACKEND=${vendor} ARCH=${example}")
+                        "  ${command}")
   endif()
   foreach(arch IN LISTS archs)
     if(NOT arch MATCHES "${pattern}")
@@ -28,6 +32,8 @@ function(hip_lessons_archs vendor pattern example result)
     endif()
   endforeach()
   set(${result} "${archs}" PARENT_SCOPE)
+  # The doctor compares this with the GPU it finds.
+  set(HIP_LESSONS_BUILT_ARCHS "${archs}" CACHE INTERNAL "")
 endfunction()
 
 # Finds the runtime library that lies beside `compiler`, or ends with advice.
@@ -119,8 +125,13 @@ endfunction()
 
 # hip_lessons_add_executable(NAME SOURCE...): a program whose sources are all HIP.
 function(hip_lessons_add_executable target)
+  if(NOT ARGN)
+    message(FATAL_ERROR "hip_lessons_add_executable(${target}) needs at least one source file.")
+  endif()
   add_executable(${target})
   set_target_properties(${target} PROPERTIES LINKER_LANGUAGE CXX)
+  # ROCm and a cluster's MPI lie where the loader does not look, so an installed program must.
+  set_target_properties(${target} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
   target_include_directories(${target} PRIVATE "${HIP_LESSONS_INCLUDE_DIR}")
   target_link_libraries(${target} PRIVATE hip_lessons::hip)
   if(HIP_LESSONS_SELECTED STREQUAL "cpu")
