@@ -1,0 +1,86 @@
+"""Finishes the pages that Doxygen wrote: resolves our links, and indexes the text for search."""
+
+from __future__ import annotations
+
+import html
+import json
+import re
+from pathlib import Path
+from typing import Iterator
+from xml.etree import ElementTree
+
+import course
+from doxygen_input import SEAM
+
+SECTION = re.compile(r'<h[2-6] id="([^"]+)">(.*?)</h[2-6]>')
+
+
+def symbols(tag_file: Path) -> dict[str, str]:
+    """The place in the reference of each documented name."""
+    def page(name: str) -> str:
+        return name if name.endswith(".html") else name + ".html"
+
+    places = {}
+    for compound in ElementTree.parse(tag_file).getroot():
+        scope = ""
+        if compound.get("kind") in ("class", "struct", "namespace"):
+            places[compound.findtext("name", "")] = page(compound.findtext("filename", ""))
+            scope = compound.findtext("name", "") + "::"
+        for member in compound.iter("member"):
+            if scope or member.get("kind") == "define":
+                place = f"{page(member.findtext('anchorfile', ''))}#{member.findtext('anchor')}"
+                places.setdefault(scope + member.findtext("name", ""), place)
+    return places
+
+
+def listings(site: Path) -> dict[str, str]:
+    """The listing of each source, by the source's path."""
+    titles = ((re.search(r"<title>(\S+) Source File", course.read(page)), page.name)
+              for page in site.glob("*_source.html"))
+    return {title[1]: name for title, name in titles if title}
+
+
+def resolved(text: str, places: dict[str, str], sources: dict[str, str]) -> str:
+    """An unknown name leads to a page that does not exist, so that the link check reports it."""
+    text = re.sub(r'href="source:([^"#]+)', lambda link: f'href="{sources.get(link[1], link[1])}',
+                  text.replace(SEAM, ""))
+    return re.sub(r'href="symbol:([^"]+)',
+                  lambda link: 'href="' + places.get(link[1], link[1].replace("::", ".")), text)
+
+
+def without_empty_summary(text: str) -> str:
+    """Doxygen 1.9.4 links to a class's nested classes even when it lists none."""
+    if 'name="nested-classes"' in text:
+        return text
+    return text.replace('<a href="#nested-classes">Classes</a> &#124;', "")
+
+
+def words(markup: str) -> str:
+    markup = re.sub(r'<nav.*?</nav>|<p class="excerpt">.*?</p>|<div class="ttc".*?</div></div>',
+                    "", markup, flags=re.S)
+    markup = re.sub(r"</?(?:a|b|code|em|span)\b[^>]*>", "", markup)
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", markup)).split())
+
+
+def sections(name: str, text: str) -> Iterator[dict[str, str]]:
+    """The search entries of one page of prose: its start, and each heading."""
+    title = words(text.partition('<div class="title">')[2].partition("</div>")[0])
+    start, *rest = SECTION.split(text.partition('<div class="contents">')[2])
+    yield {"href": name, "page": "", "title": title, "text": words(start)}
+    for anchor, heading, body in zip(rest[0::3], rest[1::3], rest[2::3]):
+        yield {"href": f"{name}#{anchor}", "page": title, "title": words(heading),
+               "text": words(body)}
+
+
+def finish(site: Path, tag_file: Path, prose_pages: list[str]) -> None:
+    places, sources = symbols(tag_file), listings(site)
+    for page in site.glob("*.html"):
+        text = without_empty_summary(course.read(page))
+        page.write_text(resolved(text, places, sources), encoding="utf-8")
+    entries = [entry for name in prose_pages for entry in sections(name, course.read(site / name))]
+    for group, names in (("Reference", places), ("Source", sources)):
+        entries += [{"href": href, "page": group, "title": name, "text": ""}
+                    for name, href in sorted(names.items())]
+    # A script, because a page that was opened from a file may not fetch data.
+    (site / "search-index.js").write_text(f"const searchIndex = {json.dumps(entries)};\n",
+                                          encoding="utf-8")
