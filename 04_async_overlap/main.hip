@@ -131,6 +131,7 @@ void compare_forms(lesson::Run& run, const std::string& precision) {
   forms.add("stage by stage", [&] { stage_by_stage(chunks); });
   forms.measure(precision, lesson::format("%s, with the transfers: %zu elements, %zu chunks",
                                           precision.c_str(), n, chunks.size()));
+  forms.record_timeline();
 
   const lesson::Samples kernel = lesson::measure(run.repeat(), [&] {
     reset();
@@ -163,7 +164,7 @@ int main(int argc, char** argv) {
        lesson::choice_option("--precision", "float, double or both", {"both", "f32", "f64"}),
        lesson::count_option("--streams", "streams, each with one chunk", 4, 1024),
        lesson::count_option("--steps", "compute per element, in Newton steps", {128, 2}, 100000),
-       lesson::repeat_option()});
+       lesson::repeat_option(), lesson::timeline_option()});
 
   if (run.text("--precision") != "f64") compare_forms<float>(run, "f32");
   if (run.text("--precision") != "f32") compare_forms<double>(run, "f64");

@@ -2,6 +2,7 @@
 /// Times several variants of one job against each other, and verifies every run of each.
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <string>
 #include <utility>
@@ -48,6 +49,20 @@ class Comparison {
                  speedup(name, variants_[0].name)});
     }
     run_.print(table);
+    title_ = title;
+  }
+
+  /// Goes after measure(). Runs each variant once more, or just those in `only`, and records it
+  /// for the timeline that Run::finish() shows.
+  void record_timeline(const std::vector<std::string>& only = {}) {
+    for (const std::string& name : only) find(name);
+    run_.timeline().group(title_);
+    for (const Variant& variant : variants_) {
+      if (!only.empty() && std::count(only.begin(), only.end(), variant.name) == 0) continue;
+      reset_();
+      run_.timeline().record(variant.name, variant.work, variant.samples.median_ms());
+      variant.check(variant.name);
+    }
   }
 
   /// The median time of the variant called `name`.
@@ -94,6 +109,7 @@ class Comparison {
   Step reset_;
   Check check_;
   std::vector<Variant> variants_;
+  std::string title_;
 };
 
 }  // namespace lesson

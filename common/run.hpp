@@ -10,6 +10,7 @@
 #include "hip_utils.hpp"
 #include "options.hpp"
 #include "table.hpp"
+#include "timeline.hpp"
 
 namespace lesson {
 
@@ -44,6 +45,10 @@ class Run {
       : options_(argc, argv, purpose, with_common(std::move(options))) {
     if (!leads) options_.forget_files();
     if (options_["--json"].given) require_writable(text("--json"));
+    if (!timeline_path().empty()) timeline::require_drawable(timeline_path());
+    if (!timeline_path().empty() && timeline_path() == text("--json")) {
+      options_.refuse("--json and --timeline both name '" + timeline_path() + "'");
+    }
     const int device = count("--device"), device_count = usable_device_count();
     if (device >= device_count) {
       options_.refuse(format("--device %d: no such device; there %s %d, numbered from 0", device,
@@ -60,6 +65,8 @@ class Run {
   const hipDeviceProp_t& device() const { return device_; }
   /// The parsed command line.
   const Options& options() const { return options_; }
+  /// The timeline that finish() shows.
+  Timeline& timeline() { return timeline_; }
   /// The value of a count option.
   int count(const std::string& name) const { return static_cast<int>(options_[name].number); }
   /// The value of a choice or file option.
@@ -94,12 +101,13 @@ class Run {
   /// Adds a remark to the list that finish() prints.
   void notice(std::string remark) { notices_.push_back(std::move(remark)); }
 
-  /// Prints what to notice, writes the files asked for, and returns the exit status. A wrong
-  /// result never gets here: verify() has ended the program.
+  /// Prints the timeline and what to notice, writes the files asked for, and returns the exit
+  /// status. A wrong result never gets here: verify() has ended the program.
   int finish() {
+    const std::string drawn = timeline_.finish(options_.program(), device_, timeline_path());
     if (!notices_.empty()) std::printf("\nWhat to notice\n");
     for (const std::string& remark : notices_) std::fputs(wrap("  - ", remark).c_str(), stdout);
-    if (options_["--json"].given) write_file(text("--json"), json());
+    if (options_["--json"].given) write_file(text("--json"), json(drawn));
     std::printf("\nAll results verified.\n");
     return exit_verified;
   }
@@ -110,6 +118,8 @@ class Run {
     options.push_back(file_option("--json", "also write the results as JSON"));
     return options;
   }
+
+  std::string timeline_path() const { return options_.has("--timeline") ? text("--timeline") : ""; }
 
   /// Says which memory is too small, or nothing if both suffice.
   std::string memory_lack(double host_bytes, double device_bytes) const {
@@ -130,7 +140,7 @@ class Run {
     return "";
   }
 
-  std::string json() const {
+  std::string json(const std::string& drawn) const {
     std::string options, tables, notices;
     for (const Option& option : options_.all()) {
       if (option.kind == Option::file) continue;
@@ -146,12 +156,14 @@ class Run {
            json_string(options_.program()) + ",\n  \"backend\": " + json_string(backend_name) +
            ",\n  \"device\": " + json_string(device_.name) +
            ",\n  \"architecture\": " + json_string(device_.gcnArchName) + ",\n  \"options\": {" +
-           options + "},\n  \"tables\": [" + tables + "],\n  \"notices\": [" + notices + "]\n}\n";
+           options + "},\n  \"tables\": [" + tables + "],\n  \"notices\": [" + notices + "]" +
+           (drawn.empty() ? "" : ",\n  \"timeline\": " + drawn) + "\n}\n";
   }
 
   Options options_;
   hipDeviceProp_t device_{};
   size_t size_bytes_ = 0;
+  Timeline timeline_;
   std::vector<std::string> tables_;
   std::vector<std::string> notices_;
 };

@@ -1,0 +1,51 @@
+/// @file
+/// All of the timeline that needs no HIP: inference, text, SVG and JSON, and writing a file.
+///
+/// These headers are enough by themselves. The course's own build defines
+/// HIP_LESSONS_TIMELINE_LIBRARY and compiles them once, which saves each lesson a few seconds.
+#pragma once
+
+#include <string>
+
+#include "timeline_model.hpp"
+
+#ifdef HIP_LESSONS_TIMELINE_LIBRARY
+namespace lesson::timeline {
+void infer(Recording& recording, bool on_gpu);
+std::string to_text(const Picture& picture, bool colour);
+std::string to_svg(const Picture& picture);
+std::string to_trace(const Picture& picture);
+std::string to_stored(const Picture& picture);
+}  // namespace lesson::timeline
+#else
+#include "timeline_inference.hpp"
+#include "timeline_json.hpp"
+#include "timeline_svg.hpp"
+#include "timeline_text.hpp"
+#endif
+
+namespace lesson::timeline {
+
+/// What follows the last dot of `path`, in lower case.
+inline std::string ending(const std::string& path) {
+  const size_t dot = path.rfind('.');
+  std::string letters = dot == path.npos ? "" : path.substr(dot + 1);
+  for (char& c : letters) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  return letters;
+}
+
+/// Exits with status 2 unless write() will be able to write `path`.
+inline void require_drawable(const std::string& path) {
+  if (ending(path) != "svg" && ending(path) != "json") {
+    stop(exit_usage, format("Cannot write a timeline as '%s': the name must end in .svg or .json",
+                            path.c_str()));
+  }
+  require_writable(path);
+}
+
+/// Writes SVG, or Trace Event Format if `path` ends in ".json".
+inline void write(const Picture& picture, const std::string& path) {
+  write_file(path, ending(path) == "json" ? to_trace(picture) : to_svg(picture));
+}
+
+}  // namespace lesson::timeline

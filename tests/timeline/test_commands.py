@@ -1,0 +1,95 @@
+"""--timeline as a learner meets it."""
+import json
+import os
+import pty
+import subprocess
+import tempfile
+import unittest
+import xml.etree.ElementTree as ElementTree
+from collections import Counter
+from pathlib import Path
+
+BIN = Path(os.environ["HIP_LESSONS_BUILD"], "bin")
+LESSON = [str(BIN / "04_async_overlap"), "--size", "64k", "--repeat", "1"]
+
+
+class InFolder(unittest.TestCase):
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory(prefix="time line ")
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+
+    def command(self, *words, status=0):
+        done = subprocess.run(words, cwd=self.folder, capture_output=True, text=True, timeout=120)
+        self.assertEqual(done.returncode, status, done.stderr)
+        return done
+
+    def trace(self, name):
+        return json.loads((self.folder / name).read_text())["traceEvents"]
+
+
+class Lesson(InFolder):
+    def test_text_is_plain_and_compact(self):
+        for streams, rows in ((4, 4), (64, 3)):
+            text = self.command(*LESSON, "--streams", str(streams)).stdout
+            text = text[text.index("Timeline: f32"):]
+            self.assertIn("Timeline: f64", text)
+            self.assertIn("inferred", text)
+            self.assertTrue(text.isascii() and "\x1b" not in text)
+            self.assertLessEqual(max(map(len, text.splitlines())), 80)
+            lanes = [line for line in text.splitlines()
+                     if "|" in line and not line.startswith(("  host", "  at once"))]
+            self.assertEqual(len(lanes), 2 * (1 + 2 * rows))
+
+    def on_terminal(self, **variables):
+        ours, theirs = pty.openpty()
+        process = subprocess.Popen(LESSON, stdout=theirs, env={"TERM": "xterm", **variables})
+        os.close(theirs)
+        output = b""
+        while b"All results verified" not in output:
+            output += os.read(ours, 65536)
+        self.assertEqual(process.wait(60), 0)
+        os.close(ours)
+        return output
+
+    def test_colour_needs_a_terminal_that_wants_it(self):
+        self.assertIn(b"\x1b[34m^", self.on_terminal())
+        self.assertNotIn(b"\x1b", self.on_terminal(NO_COLOR="1"))
+        self.assertNotIn(b"\x1b", self.on_terminal(TERM="dumb"))
+
+    def test_trace_holds_one_run_of_each_variant(self):
+        self.command(*LESSON, "--precision", "f32", "--timeline", "t.json")
+        slices = [e for e in self.trace("t.json") if e["ph"] == "X" and e["cat"] != "waiting"]
+        self.assertEqual(Counter((e["pid"], e["cat"]) for e in slices),
+                         {(variant, kind): chunks for variant, chunks in ((1, 1), (2, 4), (3, 4))
+                          for kind in ("upload", "kernel", "download")})
+        uploads = sorted((e["ts"], e["ts"] + e["dur"]) for e in slices
+                         if (e["pid"], e["cat"]) == (3, "upload"))
+        for (_, end), (start, _) in zip(uploads, uploads[1:]):
+            self.assertLessEqual(end, start + 1e-6, "one engine makes one upload at a time")
+
+    def test_a_stored_result_redraws_the_same_bars(self):
+        self.command(*LESSON, "--timeline", "live.svg", "--json", "result.json")
+        self.command(BIN / "redraw-timeline", "result.json", "again.svg")
+        live, again = ([e for e in ElementTree.parse(self.folder / name).iter()
+                        if e.get("class") in ("upload", "kernel", "download")]
+                       for name in ("live.svg", "again.svg"))
+        self.assertEqual(len(live), 3 + 2 * 27)
+        self.assertEqual([e.get("y") for e in live], [e.get("y") for e in again])
+        for first, second in zip(live, again):
+            self.assertAlmostEqual(float(first.get("x")), float(second.get("x")), delta=1)
+        device = json.loads((self.folder / "result.json").read_text())["device"]
+        self.assertIn(device, ElementTree.parse(self.folder / "again.svg").getroot()[0].text)
+
+    def test_a_bad_file_is_refused_before_the_run(self):
+        (self.folder / "folder.svg").mkdir()
+        for words, cause in ((["t.png"], ".svg or .json"), (["none/t.svg"], "No such file"),
+                             (["folder.svg"], "directory"), (["t.json", "--json", "t.json"], "both")):
+            done = self.command(*LESSON, "--timeline", *words, status=2)
+            self.assertEqual((done.stdout, done.stderr.count("\n")), ("", 1))
+            self.assertIn(cause, done.stderr)
+        self.assertEqual(os.listdir(self.folder), ["folder.svg"])
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,79 @@
+#!/usr/bin/env python3
+"""Compares a lesson's timeline with CUPTI's activity records of the same run.
+
+Usage: against_cupti.py PROGRAM [ARG...], where PROGRAM is a lesson linked with cupti_log.hip.
+Exits 1 if a start or an end is off by more than 5% of its run's length, and 77 without a GPU.
+"""
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any, Dict, Iterator, List, NamedTuple
+
+LIMIT_PERCENT = 5.0
+
+
+class Deviation(NamedTuple):
+    """The worst differences in one recording, in percent of its length."""
+    name: str
+    length_ms: float
+    start: float
+    end: float
+    uninferred_start: float
+
+
+def deviation(name: str, operations: List[Dict[str, Any]], log: Iterator[str]) -> Deviation:
+    """Compares `operations` with as many lines of `log`."""
+    records = [next(log, "nothing 0 0").split() for _ in operations]
+    if [record[0] for record in records] != [op["kind"] for op in operations]:
+        sys.exit(f"{name}: CUPTI saw other operations than the timeline")
+    # The two clocks have different zeros, so they are set to agree on the first operation's end.
+    zero_ns = int(records[0][2]) - round(operations[0]["end_ms"] * 1e6)
+    starts = [(int(record[1]) - zero_ns) / 1e6 for record in records]
+    ends = [(int(record[2]) - zero_ns) / 1e6 for record in records]
+    length_ms = max(ends) - min(starts)
+
+    def worst(key: str, truth: List[float]) -> float:
+        return 100 * max(abs(float(op[key]) - ms) for op, ms in zip(operations, truth)) / length_ms
+
+    return Deviation(name, length_ms, worst("start_ms", starts), worst("end_ms", ends),
+                     worst("ready_ms", starts))
+
+
+def deviations(result: Path, log: Path) -> List[Deviation]:
+    """Compares every recording in a stored result."""
+    lines = iter(log.read_text().splitlines())
+    found = [deviation(f"{recording['name']} ({group['title'].split(',')[0]})",
+                       [op for op in recording["operations"] if op["kind"] != "waiting"], lines)
+             for group in json.loads(result.read_text())["timeline"]["groups"]
+             for recording in group["recordings"]]
+    if next(lines, None) is not None:
+        sys.exit("CUPTI saw more operations than the timeline")
+    return found
+
+
+def report(rows: List[Deviation]) -> int:
+    """Prints a table and returns the exit status."""
+    print(f"{'worst error, % of the run':32}{'run ms':>9}{'start':>8}{'end':>8}"
+          f"{'start, not inferred':>22}")
+    for row in rows:
+        print(f"{row.name[:31]:32}{row.length_ms:9.2f}{row.start:8.2f}{row.end:8.2f}"
+              f"{row.uninferred_start:22.2f}")
+    return int(max(max(row.start, row.end) for row in rows) > LIMIT_PERCENT)
+
+
+def main() -> int:
+    if len(sys.argv) < 2:
+        print(__doc__, file=sys.stderr)
+        return 2
+    with tempfile.TemporaryDirectory() as folder:
+        result, log = Path(folder, "result.json"), Path(folder, "cupti.txt")
+        status = subprocess.run([*sys.argv[1:], "--json", str(result)], check=False,
+                                env={**os.environ, "HIP_LESSONS_CUPTI_LOG": str(log)}).returncode
+        return status or report(deviations(result, log))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
