@@ -17,8 +17,6 @@ import fences
 import markdown
 import navigation
 
-# Parts a command from the text around it, where Doxygen would swallow a space. Removed afterwards.
-SEAM = "&zwj;"
 PICTURES = {".svg", ".png", ".jpg"}
 CPP = {".hip", ".hpp", ".cpp", ".h"}
 SYMBOL = re.compile(r"lesson::[\w:]+|HIP_CHECK\w*")
@@ -35,18 +33,17 @@ PIECE = re.compile("|".join([
 ]), re.M)
 
 
-def verbatim(markup: str, option: str) -> str:
-    # A bar would end a table's cell.
-    markup = markup.replace("\\", "&#92;").replace("@", "&#64;").replace("|", "&#124;")
-    return f"\\htmlonly{option}{markup}\\endhtmlonly"
-
-
 def raw(markup: str) -> str:
-    return verbatim(markup, SEAM) + SEAM
+    """HTML packed into one plain word. Doxygen's own \\htmlonly changes the spaces around it."""
+    return f"HtmlStart{markup.encode().hex()}HtmlEnd"
+
+
+def unpacked(text: str) -> str:
+    return re.sub(r"HtmlStart([0-9a-f]*)HtmlEnd", lambda raw: bytes.fromhex(raw[1]).decode(), text)
 
 
 def block(markup: str) -> str:
-    return f"\n{verbatim(markup, '[block]')}\n"
+    return f"\n\\htmlonly[block] {raw(markup)} \\endhtmlonly\n"
 
 
 def code(span: re.Match[str]) -> str:
@@ -115,7 +112,7 @@ class Page:
         if found["address"]:
             return raw('<a href="{0}">{0}</a>'.format(escape(found["address"])))
         if found["tag"]:
-            return block(found["tag"]) if "details" in found["tag"] else raw(found["tag"])
+            return (block if re.search("details|summary", found["tag"]) else raw)(found["tag"])
         if found["comment"]:
             return ""
         return found["kept"] or raw(escape(found["escaped"] or found["special"]))
@@ -124,7 +121,7 @@ class Page:
         indent = found["indent"]
         if found["language"] not in ("cpp", "c++", "hip"):
             lines = [line[len(indent):] for line in found["body"].splitlines()]
-            text = "&#10;".join(escape(line) for line in lines)
+            text = escape("\n".join(lines))
             return indent + block(f'<pre class="fragment">{text}</pre>').strip()
         caption = self.caption(found["excerpt"].split()) if found["excerpt"] else ""
         return f"{caption}{indent}@code{{.cpp}}\n{found['body']}{indent}@endcode"

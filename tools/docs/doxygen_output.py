@@ -10,7 +10,7 @@ from typing import Iterator
 from xml.etree import ElementTree
 
 import course
-from doxygen_input import SEAM
+from doxygen_input import unpacked
 
 SECTION = re.compile(r'<h[2-6] id="([^"]+)">(.*?)</h[2-6]>')
 
@@ -43,9 +43,19 @@ def listings(site: Path) -> dict[str, str]:
 def resolved(text: str, places: dict[str, str], sources: dict[str, str]) -> str:
     """An unknown name leads to a page that does not exist, so that the link check reports it."""
     text = re.sub(r'href="source:([^"#]+)', lambda link: f'href="{sources.get(link[1], link[1])}',
-                  text.replace(SEAM, ""))
+                  text)
     return re.sub(r'href="symbol:([^"]+)',
                   lambda link: 'href="' + places.get(link[1], link[1].replace("::", ".")), text)
+
+
+def with_all_helpers_linked(text: str, places: dict[str, str]) -> str:
+    """Doxygen's code parser misses some names, such as those inside a lambda."""
+    def link(name: re.Match[str]) -> str:
+        place = places.get(name[0])
+        return f'<a class="code" href="{place}">{name[0]}</a>' if place else name[0]
+
+    return re.sub(r'<div class="line">.*',
+                  lambda line: re.sub(r"<a .*?</a>|lesson::\w+", link, line[0]), text)
 
 
 def without_empty_summary(text: str) -> str:
@@ -75,7 +85,7 @@ def sections(name: str, text: str) -> Iterator[dict[str, str]]:
 def finish(site: Path, tag_file: Path, prose_pages: list[str]) -> None:
     places, sources = symbols(tag_file), listings(site)
     for page in site.glob("*.html"):
-        text = without_empty_summary(course.read(page))
+        text = with_all_helpers_linked(without_empty_summary(unpacked(course.read(page))), places)
         page.write_text(resolved(text, places, sources), encoding="utf-8")
     entries = [entry for name in prose_pages for entry in sections(name, course.read(site / name))]
     for group, names in (("Reference", places), ("Source", sources)):
