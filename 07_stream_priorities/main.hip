@@ -91,6 +91,31 @@ void check(const std::string& name, const Job& job) {
                  [=](unsigned block) { return sum * (block + 1); });
 }
 
+void time_trials(lesson::Run& run, std::vector<Trial>& trials, const Job& urgent, const Job& bulk) {
+  const lesson::Stream bulk_stream(hipStreamNonBlocking);
+  const auto latency_ms = [&](const Trial& trial) {
+    return urgent_latency_ms(trial, urgent, bulk, bulk_stream);
+  };
+  const auto verified = [&](const Trial& trial, const auto& work) {
+    clear(urgent);
+    clear(bulk);
+    work();
+    check(trial.name + ", urgent kernel", urgent);
+    if (trial.device_full) check(trial.name + ", bulk job", bulk);
+  };
+  for (int round = 0; round <= run.repeat(); ++round) {
+    for (Trial& trial : trials) verified(trial, [&] { trial.latency.add(latency_ms(trial)); });
+  }
+
+  lesson::Timeline& timeline = run.timeline();
+  timeline.group("The urgent kernel at normal and at high priority");
+  timeline.name_stream(bulk_stream, "bulk");
+  for (const Trial& trial : {trials[0], trials[2]}) {
+    timeline.name_stream(trial.stream, "urgent");
+    verified(trial, [&] { timeline.record(trial.name, [&] { latency_ms(trial); }); });
+  }
+}
+
 void report(lesson::Run& run, const std::vector<Trial>& trials) {
   const Trial &normal = trials[0], &low = trials[1], &high = trials[2], &idle = trials[3];
   const double normal_ms = normal.latency.median_ms();
@@ -122,23 +147,14 @@ int main(int argc, char** argv) {
       argc, argv, "Times an urgent kernel behind a full device, at each stream priority.",
       {lesson::count_option("--blocks", "bulk blocks per compute unit", {4096, 256}, 16384),
        lesson::count_option("--steps", "compute per thread of the bulk job", {1000, 200}, 1000000),
-       lesson::repeat_option()});
+       lesson::repeat_option(), lesson::timeline_option()});
 
   const Job urgent{1, 10};
   const Job bulk{static_cast<unsigned>(run.count("--blocks") * run.device().multiProcessorCount),
                  run.count("--steps")};
-  const lesson::Stream bulk_stream(hipStreamNonBlocking);
   std::vector<Trial> trials = create_trials();
 
-  for (int round = 0; round <= run.repeat(); ++round) {
-    for (Trial& trial : trials) {
-      clear(urgent);
-      clear(bulk);
-      trial.latency.add(urgent_latency_ms(trial, urgent, bulk, bulk_stream));
-      check(trial.name + ", urgent kernel", urgent);
-      if (trial.device_full) check(trial.name + ", bulk job", bulk);
-    }
-  }
+  time_trials(run, trials, urgent, bulk);
   report(run, trials);
 
   for (const Trial& trial : trials) HIP_CHECK(hipStreamDestroy(trial.stream));

@@ -164,7 +164,7 @@ void compare_round_trips(lesson::Run& run, Board* board, hipStream_t stream) {
 int main(int argc, char** argv) {
   lesson::Run run(argc, argv, "Signals between the host and running kernels, through flags.",
                   {lesson::count_option("--trips", "round trips to time", {1000, 50}, 10000000),
-                   lesson::repeat_option()});
+                   lesson::repeat_option(), lesson::timeline_option()});
 
   // Only coherent memory shows a write to the other side while a kernel is still running.
   const lesson::PinnedArray<Board> board(1, hipHostMallocCoherent | hipHostMallocMapped);
@@ -172,6 +172,10 @@ int main(int argc, char** argv) {
 
   load_producer(board, producers);
   gather_ahead(board, waiter, producers);
+  run.timeline().group("A kernel that waits for ten signals");
+  run.timeline().name_stream(waiter, "waiter");
+  run.timeline().name_stream(producers, "producers");
+  run.timeline().record("launched ahead", [&] { gather_ahead(board, waiter, producers); });
   run.notice(
       "The waiting kernel was running before its ten producers were launched, and the host read "
       "its totals without waiting for any stream.");

@@ -112,6 +112,9 @@ void compare(lesson::Run& run, const Work& w, hipGraphExec_t executable, double 
   ways.add("graph", [&] { replay(executable, w.stream); });
   ways.measure("launches",
                lesson::format("%u tiny kernels on two streams", w.rounds * (2 * w.steps + 2)));
+  run.timeline().name_stream(w.stream, "main");
+  run.timeline().name_stream(side, "side");
+  ways.record_timeline();
 
   ways.notice_gain("graph", "call by call", "one call replaces all the launches.",
                    "there are few kernels, or this runtime replays a graph node by node.");
@@ -128,7 +131,7 @@ int main(int argc, char** argv) {
   lesson::Run run(argc, argv, "Launches many tiny kernels call by call, and as one graph.",
                   {lesson::count_option("--rounds", "forks and joins", 4, 500),
                    lesson::count_option("--steps", "kernels in each branch of a fork", 124, 500),
-                   lesson::repeat_option(20)});
+                   lesson::repeat_option(20), lesson::timeline_option()});
   // Everything is allocated first, since a capture forbids it.
   const Work work{static_cast<unsigned>(run.count("--rounds")),
                   static_cast<unsigned>(run.count("--steps"))};

@@ -119,8 +119,8 @@ std::vector<float> serial_reference(size_t rows, int columns, int steps) {
     const auto row = [&](size_t y) { return &from[y % rows * columns]; };
     for (size_t y = 0; y < rows; ++y) {
       const float *above = row(y + rows - 1), *middle = row(y), *below = row(y + 1);
-      for (int x = 0; x < columns; ++x)
-        to[y * columns + x] = mean(above, middle, below, x, columns);
+      float* result = &to[y * columns];
+      for (int x = 0; x < columns; ++x) result[x] = mean(above, middle, below, x, columns);
     }
   }
   return from;
@@ -154,6 +154,9 @@ void compare_forms(lesson::MpiRun& run, const Slab& s, size_t all_rows) {
   forms.add("no exchange", [&] { take_steps(s, steps, step_without_exchange); });
   forms.measure("steps", lesson::format("%d steps on %zu rows of %d cells; ranks: %d", steps,
                                         all_rows, s.columns, run.ranks()));
+  run.timeline().name_stream(s.compute, "compute");
+  run.timeline().name_stream(s.data, "data");
+  forms.record_timeline({"blocking", "overlapped"});
 
   forms.notice_gain("overlapped", "blocking", "the interior is computed while the halo travels.",
                     "ranks share a device or a core, or one of kernel and exchange is tiny.");
@@ -172,9 +175,9 @@ int main(int argc, char** argv) {
                      "Smooths a grid that is split among MPI ranks, and hides the halo exchange.",
                      {lesson::size_option("--size", "size of the whole grid",
                                           {256 * lesson::MiB, 4 * lesson::MiB}),
-                      lesson::count_option("--columns", "cells in a row", {16384, 1024}, 1 << 24),
-                      lesson::count_option("--steps", "smoothing steps", {20, 4}, 100000),
-                      lesson::repeat_option({5, 3})});
+                      lesson::count_option("--columns", "cells in a row", {32768, 1024}, 1 << 24),
+                      lesson::count_option("--steps", "smoothing steps", 4, 100000),
+                      lesson::repeat_option({5, 3}), lesson::timeline_option()});
   const int rank = run.rank(), ranks = run.ranks(), columns = run.count("--columns");
   const double ranks_on_node = select_device(run.count("--device"));
 
@@ -183,10 +186,7 @@ int main(int argc, char** argv) {
   unsigned long rows =
       (run.elements<float>({2 * ranks_on_node + share, 2 * share}) - 1) / columns + 1;
   MPI_Allreduce(MPI_IN_PLACE, &rows, 1, MPI_UNSIGNED_LONG, MPI_MIN, MPI_COMM_WORLD);
-  if (rows < static_cast<size_t>(ranks) && rank == 0) {
-    run.options().refuse("each rank needs a row: raise --size, or lower --columns");
-  }
-  MPI_Barrier(MPI_COMM_WORLD);
+  if (rows / ranks == 0) run.refuse_on_all("each rank needs a row; raise --size");
 
   const size_t first_row = rows * rank / ranks, end_row = rows * (rank + 1) / ranks;
   const Slab slab{first_row, end_row - first_row, columns, (rank + ranks - 1) % ranks,

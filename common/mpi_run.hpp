@@ -33,6 +33,7 @@ class MpiWorld {
     MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
     MPI_Comm_size(MPI_COMM_WORLD, &ranks_);
     std::atexit(end_all_ranks);
+    setenv("NO_COLOR", "1", 0);  // mpirun gives a rank a terminal even when it writes to a file
     if (rank_ == 0) return;
     if (!std::freopen("/dev/null", "w", stdout)) std::perror("/dev/null");
     const int status = share(go_on);
@@ -80,6 +81,19 @@ class MpiRun : public MpiWorld, public Run {
   MpiRun(int& argc, char**& argv, const std::string& purpose, std::vector<Option> options)
       : MpiWorld(argc, argv), Run(argc, argv, purpose, std::move(options), rank() == 0) {
     start();
+  }
+
+  /// Run::finish(), once every rank has verified its results.
+  int finish() {
+    MPI_Barrier(MPI_COMM_WORLD);
+    return Run::finish();
+  }
+
+  /// Ends with status 2, for a mistake that every rank has found. Only rank 0 prints `cause`.
+  [[noreturn]] void refuse_on_all(const std::string& cause) const {
+    MPI_Finalize();
+    if (rank() == 0) options().refuse(cause);
+    std::exit(exit_verified);  // a failure here could get rank 0 killed before it has printed
   }
 
   /// Prints which device each rank has selected, and how many `rows` it owns. Every rank calls it.

@@ -38,6 +38,7 @@ class Ranks(unittest.TestCase):
             result = run(3, *SMALL, "--json", script=f'exec "$@" "{folder}/$rank.json"')
             self.assertEqual(result.returncode, 0, result.stderr)
             self.assertEqual(result.stdout.count("All results verified"), 1)
+            self.assertNotIn("\x1b", result.stdout)
             self.assertEqual(os.listdir(folder), ["0.json"])
             self.assertTrue(json.loads((Path(folder) / "0.json").read_text())["tables"])
 
