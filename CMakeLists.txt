@@ -42,6 +42,7 @@ endif()
 
 enable_testing()
 include(cmake/testing.cmake)
+add_subdirectory(common/prebuilt)
 include(cmake/lessons.cmake)
 
 file(GLOB parts CONFIGURE_DEPENDS tools/*/CMakeLists.txt)

@@ -99,6 +99,7 @@ void small_kernels(lesson::Run& run, const Job& job, const Streams& blocking,
   forms.add("blocking + null", [&] { with_null_stream_between(job, blocking); });
   forms.add("non-blocking + null", [&] { with_null_stream_between(job, non_blocking); });
   forms.measure("small", "Four small kernels, of one block each");
+  forms.record_timeline();
 
   const char* why_not = lesson::on_cpu ? "too few cores are free to run kernels side by side."
                                        : "the kernels end before the next is launched.";
@@ -114,6 +115,7 @@ void large_kernels(lesson::Run& run, const Job& job, const Streams& streams) {
   forms.add("large, four streams", [&] { on_four_streams(job, streams); });
   forms.measure("large", lesson::format("Four large kernels, of %u blocks each",
                                         lesson::blocks_for(job.n, 64)));
+  forms.record_timeline();
   forms.notice_gain("large, four streams", "large, null stream",
                     "one kernel of this --size does not keep the whole device busy.",
                     "each kernel fills the device, and streams add no compute units.");
@@ -127,7 +129,7 @@ int main(int argc, char** argv) {
       {lesson::size_option("--size", "data of a large kernel", {32 * lesson::MiB, lesson::MiB}),
        lesson::count_option("--steps", "work per thread in a small kernel", {400'000, 50'000},
                             10'000'000),
-       lesson::repeat_option()});
+       lesson::repeat_option(), lesson::timeline_option()});
   const size_t n = run.elements<unsigned>({4, 4});
   const int steps = run.count("--steps");
 

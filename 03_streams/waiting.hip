@@ -105,6 +105,7 @@ void stream_or_device(lesson::Run& run, const Task& brief, const Task& lengthy) 
   waits.add("hipDeviceSynchronize", [&] { launch_both_and(wait_for_device); });
   waits.add("hipStreamSynchronize", [&] { launch_both_and(wait_for_stream); });
   waits.measure("scope", "Time until the host has a short kernel's result, beside a long kernel");
+  waits.record_timeline();
   waits.notice_gain("hipStreamSynchronize", "hipDeviceSynchronize",
                     "it does not wait for the long kernel in the other stream.",
                     "the long kernel is too short, or the two did not run side by side.");
@@ -157,7 +158,7 @@ int main(int argc, char** argv) {
   lesson::Run run(argc, argv, "Compares waiting for a stream, waiting for the device, and polling.",
                   {lesson::count_option("--steps", "work per thread in the long kernel",
                                         {400'000, 50'000}, 10'000'000),
-                   lesson::repeat_option(21)});
+                   lesson::repeat_option(21), lesson::timeline_option()});
   const int steps = run.count("--steps");
   const Task tiny(1), brief(steps / 10 + 1), lengthy(steps);
 

@@ -116,9 +116,9 @@ void compare_forms(lesson::Run& run, const Chunk& all, const float* d_ready) {
   };
   const auto check = [&](const std::string& name) { lesson::verify(name, all.h_out, n, roots); };
   const auto check_copies = [&](const std::string& name) {
-    lesson::verify(name, all.h_out, n, lesson::input);
+    lesson::verify_copy(name, all.h_out, n);
     HIP_CHECK(hipMemcpy(all.h_out, all.d_data, all.size_bytes(), hipMemcpyDeviceToHost));
-    lesson::verify(name, all.h_out, n, lesson::input);
+    lesson::verify_copy(name, all.h_out, n);
   };
 
   lesson::Comparison forms(run, reset, check);
@@ -129,6 +129,10 @@ void compare_forms(lesson::Run& run, const Chunk& all, const float* d_ready) {
   forms.measure("pipeline",
                 lesson::format("%s, which the pipeline cuts into %zu chunks",
                                lesson::format_bytes(all.size_bytes()).c_str(), chunks.size()));
+  run.timeline().name_stream(engines.up, "up");
+  run.timeline().name_stream(engines.compute, "compute");
+  run.timeline().name_stream(engines.down, "down");
+  forms.record_timeline();
 
   forms.notice_gain("pipeline", "four streams",
                     "smaller chunks shorten the start and the end, when one direction idles.",
@@ -148,7 +152,7 @@ int main(int argc, char** argv) {
       {lesson::size_option("--size", "size of the array", {256 * lesson::MiB, 16 * lesson::MiB}),
        lesson::count_option("--chunks", "chunks; 0 picks them from the size", 0, 4096, 0),
        lesson::count_option("--steps", "compute per element, in Newton steps", {128, 2}, 100000),
-       lesson::repeat_option()});
+       lesson::repeat_option(), lesson::timeline_option()});
   const size_t n = run.elements<float>({2, 2});
 
   const lesson::PinnedArray<float> h_in(n), h_out(n);

@@ -132,11 +132,15 @@ void streams_wait(const Job& j, hipStream_t x_stream, hipStream_t y_stream) {
 
 void compare_forms(lesson::Run& run, const Job& pageable, const Job& pinned, hipStream_t x_stream,
                    hipStream_t y_stream) {
+  // After k iterations, x has grown by k, and y by (x + 1) + (x + 2) + ... + (x + k).
+  const double k = pinned.iterations;
+  const lesson::Reference<double> x(pinned.n, [=](double start) { return start + k; });
+  const lesson::Reference<double> y(pinned.n,
+                                    [=](double start) { return (k + 1) * (start + k / 2); });
   // Results replace the inputs, so restoring the inputs is all the reset that is needed.
-  const auto check_and_restore = [](const Job& j) {
-    return [&j, k = static_cast<double>(j.iterations)](const std::string& name) {
-      const auto y = [=](size_t i) { return (k + 1) * (lesson::input(i) + k / 2); };
-      lesson::verify(name + ", x", j.h_x, j.n, [=](size_t i) { return lesson::input(i) + k; });
+  const auto check_and_restore = [&](const Job& j) {
+    return [&, j](const std::string& name) {
+      lesson::verify(name + ", x", j.h_x, j.n, x);
       lesson::verify(name + ", y", j.h_y, j.n, y);
       for (double* h_data : {j.h_x, j.h_y}) lesson::fill_input(h_data, j.n);
     };
@@ -153,6 +157,9 @@ void compare_forms(lesson::Run& run, const Job& pageable, const Job& pinned, hip
   forms.add("streams wait", [&] { streams_wait(pinned, x_stream, y_stream); });
   forms.measure("forms", lesson::format("%d iterations on two vectors of %zu doubles",
                                         pinned.iterations, pinned.n));
+  run.timeline().name_stream(x_stream, "x");
+  run.timeline().name_stream(y_stream, "y");
+  forms.record_timeline({"sequential", "host waits", "streams wait"});
 
   const char* why_not = lesson::on_cpu ? "here copies and kernels share the same few cores."
                                        : "the vectors are small, or the iterations few.";
@@ -168,8 +175,8 @@ int main(int argc, char** argv) {
   lesson::Run run(
       argc, argv, "Times work with events, then uses them to order two streams.",
       {lesson::size_option("--size", "size of each vector", {256 * lesson::MiB, 8 * lesson::MiB}),
-       lesson::count_option("--iterations", "passes over the vectors", 8, 10000),
-       lesson::repeat_option(3)});
+       lesson::count_option("--iterations", "passes over the vectors", 6, 10000),
+       lesson::repeat_option(3), lesson::timeline_option()});
   const size_t n = run.elements<double>({4, 2});
   const int iterations = run.count("--iterations");
 

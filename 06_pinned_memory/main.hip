@@ -67,7 +67,7 @@ void round_trip(Memory& m, unsigned* d_data, size_t n, hipStream_t stream) {
   m.down_held.add(down_timer.elapsed_ms());
   HIP_CHECK(hipStreamSynchronize(stream));  // until here, the destination must not be read
   m.down.add(down_timer.elapsed_ms());
-  lesson::verify(m.name, m.h_data, n, lesson::input);
+  lesson::verify_copy(m.name, m.h_data, n);
 }
 
 // Measures sizes from 4 KiB up to n elements, and returns the timings at the largest.

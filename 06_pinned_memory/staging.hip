@@ -107,6 +107,7 @@ void download(const Job& job) {
 void report(lesson::Run& run, lesson::Comparison& forms, const std::string& way, size_t n) {
   const size_t size_bytes = n * sizeof(unsigned);
   forms.measure(way, "One " + way + " of " + lesson::format_bytes(size_bytes));
+  forms.record_timeline();
   forms.notice_gain("staged " + way, "pageable " + way, "several cores share the host's copying.",
                     "the array is small, cores are few, or the device shares the host's memory.");
   run.notice(lesson::format("The staged %s reached %.1f GB/s, %.0f%% of pinned memory's speed.",
@@ -123,7 +124,7 @@ void compare_uploads(lesson::Run& run, const Job& pageable, const Job& pinned, c
   // This also leaves the input in the pinned array, ready for the next upload from there.
   const auto check = [&](const std::string& name) {
     download(pinned);
-    lesson::verify(name, pinned.h_data, pinned.n, lesson::input);
+    lesson::verify_copy(name, pinned.h_data, pinned.n);
   };
   lesson::Comparison forms(run, reset, check);
   forms.add("pageable upload", [&] { upload(pageable); });
@@ -135,7 +136,7 @@ void compare_uploads(lesson::Run& run, const Job& pageable, const Job& pinned, c
 void compare_downloads(lesson::Run& run, const Job& pageable, const Job& pinned, const Ring& ring) {
   const auto check_and_poison = [](const Job& job) {
     return [&job](const std::string& name) {
-      lesson::verify(name, job.h_data, job.n, lesson::input);
+      lesson::verify_copy(name, job.h_data, job.n);
       lesson::poison(job.h_data, job.n);
     };
   };
@@ -157,7 +158,8 @@ int main(int argc, char** argv) {
       argc, argv, "Moves a pageable array through a ring of pinned buffers, with several threads.",
       {lesson::size_option("--size", "size of the array", {512 * lesson::MiB, 64 * lesson::MiB}),
        lesson::size_option("--piece", "size of each pinned buffer", 4 * lesson::MiB),
-       lesson::count_option("--threads", "host threads", cores, 64), lesson::repeat_option()});
+       lesson::count_option("--threads", "host threads", cores, 64), lesson::repeat_option(),
+       lesson::timeline_option()});
   const size_t threads = run.count("--threads");
   const size_t piece_bytes =
       std::min(run.options()["--piece"].number, run.options()["--size"].number);

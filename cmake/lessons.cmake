@@ -28,6 +28,7 @@ function(hip_lessons_add_lesson lesson manifest)
       continue()
     endif()
     hip_lessons_add_executable(${program} "${source}")
+    target_link_libraries(${program} PRIVATE hip_lessons_frame)
     add_dependencies(lesson_${lesson} ${program})
     set_target_properties(${program} PROPERTIES LESSON ${lesson} LESSON_SOURCE "${source}"
                                                 LESSON_USES_MPI OFF)

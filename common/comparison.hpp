@@ -2,7 +2,6 @@
 /// Times several variants of one job against each other, and verifies every run of each.
 #pragma once
 
-#include <algorithm>
 #include <functional>
 #include <string>
 #include <utility>
@@ -26,44 +25,15 @@ class Comparison {
       : run_(run), reset_(std::move(reset)), check_(std::move(check)) {}
 
   /// Adds a variant, with its own `check` if its result differs from the others'.
-  void add(std::string name, Step work, Check check = nullptr) {
-    if (!check) check = check_;
-    variants_.push_back({std::move(name), std::move(work), std::move(check), {}});
-  }
+  void add(std::string name, Step work, Check check = nullptr);
 
   /// Times the variants and prints them as the table `id`. They take turns, so that a machine
   /// whose speed drifts slows all of them alike.
-  void measure(const std::string& id, const std::string& title) {
-    for (int round = 0; round <= run_.repeat(); ++round) {
-      for (Variant& variant : variants_) {
-        reset_();
-        const HostTimer timer;
-        variant.work();
-        variant.samples.add(timer.elapsed_ms());
-        variant.check(variant.name);
-      }
-    }
-    Table table(id, title, {"variant", "median ms", "min ms", "max ms", "speed-up"});
-    for (const auto& [name, work, check, samples] : variants_) {
-      table.add({name, samples.median_ms(), samples.min_ms(), samples.max_ms(),
-                 speedup(name, variants_[0].name)});
-    }
-    run_.print(table);
-    title_ = title;
-  }
+  void measure(const std::string& id, const std::string& title);
 
   /// Goes after measure(). Runs each variant once more, or just those in `only`, and records it
   /// for the timeline that Run::finish() shows.
-  void record_timeline(const std::vector<std::string>& only = {}) {
-    for (const std::string& name : only) find(name);
-    run_.timeline().group(title_);
-    for (const Variant& variant : variants_) {
-      if (!only.empty() && std::count(only.begin(), only.end(), variant.name) == 0) continue;
-      reset_();
-      run_.timeline().record(variant.name, variant.work, variant.samples.median_ms());
-      variant.check(variant.name);
-    }
-  }
+  void record_timeline(const std::vector<std::string>& only = {});
 
   /// The median time of the variant called `name`.
   double median_ms(const std::string& name) const { return find(name).samples.median_ms(); }
@@ -82,13 +52,7 @@ class Comparison {
   /// Tells the learner what `name` gained over `baseline` in this run and `why`, or else that it
   /// gained nothing and `why_not`.
   void notice_gain(const std::string& name, const std::string& baseline, const std::string& why,
-                   const std::string& why_not) const {
-    const std::string fact = format("'%s' ran %.2fx as fast as '%s'", name.c_str(),
-                                    speedup(name, baseline), baseline.c_str());
-    run_.notice(gained(name, baseline)
-                    ? fact + ": " + why
-                    : fact + ": no gain beyond the noise. Likely reason: " + why_not);
-  }
+                   const std::string& why_not) const;
 
  private:
   struct Variant {
@@ -98,12 +62,7 @@ class Comparison {
     Samples samples;
   };
 
-  const Variant& find(const std::string& name) const {
-    for (const Variant& variant : variants_) {
-      if (variant.name == name) return variant;
-    }
-    stop(exit_failed, "No variant is called '" + name + "'");
-  }
+  const Variant& find(const std::string& name) const;
 
   Run& run_;
   Step reset_;
@@ -113,3 +72,7 @@ class Comparison {
 };
 
 }  // namespace lesson
+
+#ifndef HIP_LESSONS_PREBUILT
+#include "comparison_impl.hpp"
+#endif

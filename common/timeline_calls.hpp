@@ -9,7 +9,7 @@
 #include "timeline_listener.hpp"
 
 // The recorder makes HIP's own calls, so it comes before the macros.
-#ifndef HIP_LESSONS_TIMELINE_LIBRARY
+#ifndef HIP_LESSONS_PREBUILT
 #include "timeline_recorder.hpp"
 #endif
 

@@ -1,15 +1,12 @@
 /// @file
 /// All of the timeline that needs no HIP: inference, text, SVG and JSON, and writing a file.
-///
-/// These headers are enough by themselves. The course's own build defines
-/// HIP_LESSONS_TIMELINE_LIBRARY and compiles them once, which saves each lesson a few seconds.
 #pragma once
 
 #include <string>
 
 #include "timeline_model.hpp"
 
-#ifdef HIP_LESSONS_TIMELINE_LIBRARY
+#ifdef HIP_LESSONS_PREBUILT
 namespace lesson::timeline {
 void infer(Recording& recording, bool on_gpu);
 std::string to_text(const Picture& picture, bool colour);

@@ -150,7 +150,7 @@ inline double full_until_ms(const std::vector<Operation*>& kernels, size_t index
 /// @param recording has the measured times, and waits that name an operation but have no times.
 /// @param on_gpu false for the CPU backend, which is known to have one engine for each direction
 /// and a queue for each stream.
-LESSON_TIMELINE_ENTRY void infer(Recording& recording, bool on_gpu) {
+LESSON_ENTRY void infer(Recording& recording, bool on_gpu) {
   time_waits(recording, on_gpu);
   infer_copies(recording, upload, on_gpu);
   infer_copies(recording, download, on_gpu);

@@ -69,7 +69,7 @@ inline double trace_us(double time_ms) { return std::round(time_ms * 1e6) / 1e3;
 }
 
 /// The picture in Trace Event Format, with every operation.
-[[gnu::cold]] LESSON_TIMELINE_ENTRY std::string to_trace(const Picture& picture) {
+[[gnu::cold]] LESSON_ENTRY std::string to_trace(const Picture& picture) {
   std::string json = format(R"({"displayTimeUnit":"ms","otherData":{"program":%s,"hardware":%s,)"
                             R"("method":%s},"traceEvents":[)",
                             json_text(picture.program).c_str(), json_text(picture.hardware).c_str(),
@@ -114,7 +114,7 @@ inline double trace_us(double time_ms) { return std::round(time_ms * 1e6) / 1e3;
 }
 
 /// The picture as the object that `--json` stores, from which `redraw-timeline` draws it again.
-[[gnu::cold]] LESSON_TIMELINE_ENTRY std::string to_stored(const Picture& picture) {
+[[gnu::cold]] LESSON_ENTRY std::string to_stored(const Picture& picture) {
   std::string json = format(R"({"program": %s, "hardware": %s, "method": %s, "groups": [)",
                             json_text(picture.program).c_str(), json_text(picture.hardware).c_str(),
                             json_text(picture.method).c_str());

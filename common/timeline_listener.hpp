@@ -58,7 +58,6 @@ class Listener {
 using StreamNames = std::map<hipStream_t, std::string>;
 
 /// Runs `work` and returns its measured times. Defined in timeline_recorder.hpp.
-LESSON_TIMELINE_ENTRY Recording record_run(const std::function<void()>& work,
-                                           const StreamNames& names);
+LESSON_ENTRY Recording record_run(const std::function<void()>& work, const StreamNames& names);
 
 }  // namespace lesson::timeline

@@ -6,14 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "prebuilt.hpp"
 #include "text.hpp"
-
-/// Marks the functions that a lesson reaches the timeline by: inline, unless they are in a library.
-#ifdef HIP_LESSONS_TIMELINE_LIBRARY
-#define LESSON_TIMELINE_ENTRY
-#else
-#define LESSON_TIMELINE_ENTRY inline
-#endif
 
 /// Recording and drawing timelines. Its larger functions are marked `cold`: they run once, and
 /// every lesson would otherwise pay for optimising them.

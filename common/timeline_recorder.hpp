@@ -260,8 +260,7 @@ class Recorder final : public Listener {
   int threads_ = 0;
 };
 
-LESSON_TIMELINE_ENTRY Recording record_run(const std::function<void()>& work,
-                                           const StreamNames& names) {
+LESSON_ENTRY Recording record_run(const std::function<void()>& work, const StreamNames& names) {
   if (Listener::active != nullptr) stop(exit_failed, "Recordings cannot be nested");
   Recorder recorder(names);
   work();

@@ -292,8 +292,6 @@ patternTransform="rotate(45)"><path class="rule" opacity=".55" d="M1 0v5"/></pat
 };
 
 /// The picture as an SVG file.
-LESSON_TIMELINE_ENTRY std::string to_svg(const Picture& picture) {
-  return SvgWriter().draw(picture);
-}
+LESSON_ENTRY std::string to_svg(const Picture& picture) { return SvgWriter().draw(picture); }
 
 }  // namespace lesson::timeline

@@ -79,7 +79,7 @@ inline constexpr int text_columns = 64;
 }
 
 /// The whole picture as text, with ANSI colours if `colour`.
-[[gnu::cold]] LESSON_TIMELINE_ENTRY std::string to_text(const Picture& picture, bool colour) {
+[[gnu::cold]] LESSON_ENTRY std::string to_text(const Picture& picture, bool colour) {
   std::string text;
   for (const Group& group : picture.groups) {
     text += '\n';

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstring>
 #include <string>
+#include <type_traits>
 #include <vector>
 
 #include "text.hpp"
@@ -49,6 +50,14 @@ class Reference {
   }
   /// The expected value of element `i`.
   T operator()(size_t i) const { return table_[i % input_period]; }
+  /// Whether all `n` results equal the expected ones bit for bit.
+  bool matches(const T* h_result, size_t n) const {
+    for (size_t first = 0; first < n; first += input_period) {
+      const size_t size_bytes = std::min(input_period, n - first) * sizeof(T);
+      if (std::memcmp(h_result + first, table_.data(), size_bytes) != 0) return false;
+    }
+    return true;
+  }
 
  private:
   std::vector<T> table_;
@@ -63,6 +72,9 @@ class Reference {
 template <class T, class Expected>
 void verify(const std::string& name, const T* h_result, size_t n, const Expected& expected,
             double tolerance = 0) {
+  if constexpr (std::is_same_v<Expected, Reference<T>>) {
+    if (expected.matches(h_result, n)) return;  // much quicker than the loop below
+  }
   size_t wrong = 0, first = 0;
   for (size_t i = 0; i < n; ++i) {
     const T right = static_cast<T>(expected(i));
@@ -76,6 +88,12 @@ void verify(const std::string& name, const T* h_result, size_t n, const Expected
                            "%.17g, expected %.17g",
                            name.c_str(), wrong, n, first, static_cast<double>(h_result[first]),
                            static_cast<double>(expected(first))));
+}
+
+/// Exits with status 1 unless the `n` elements are what fill_input() writes, as after a copy.
+template <class T>
+void verify_copy(const std::string& name, const T* h_result, size_t n) {
+  verify(name, h_result, n, Reference<T>(n, [](T x) { return x; }));
 }
 
 /// Exits with status 1 unless `holds`. `claim` says what should have been true.

@@ -1,5 +1,5 @@
 hip_lessons_add_executable(timeline_recorder_test recorder_test.hip)
-target_link_libraries(timeline_recorder_test PRIVATE hip_lessons_recorder)
+target_link_libraries(timeline_recorder_test PRIVATE hip_lessons_frame)
 hip_lessons_add_test(timeline.recorder timeline_recorder_test ENVIRONMENT HIP_LESSONS_CPU_DEVICES=2)
 
 if(HIP_LESSONS_SELECTED STREQUAL "cpu")
@@ -29,7 +29,7 @@ elseif(HIP_LESSONS_SELECTED STREQUAL "nvidia")
   get_target_property(lesson_objects 04_async_overlap SOURCES)
   add_dependencies(timeline_cupti 04_async_overlap)
   target_include_directories(timeline_cupti PRIVATE "${HIP_LESSONS_CUPTI_INCLUDE}")
-  target_link_libraries(timeline_cupti PRIVATE ${lesson_objects} hip_lessons_recorder
+  target_link_libraries(timeline_cupti PRIVATE ${lesson_objects} hip_lessons_frame
                                                "${HIP_LESSONS_CUPTI}")
   target_link_options(timeline_cupti PRIVATE LINKER:--wrap=main)
   add_test(NAME timeline.cupti

@@ -7,3 +7,8 @@ bench: configure
 	@command -v python3 >/dev/null || { echo 'Skipped: make bench needs the package python3'; exit 77; }
 	+@$(call build,$(backend),$(lesson_target) $(host_benchmarks))
 	@python3 -B tools/bench/bench.py $(build_dir) $(backend) $(if $(LESSON),--only $(LESSON)) $(ARGS)
+
+.PHONY: results
+## make results: Store this GPU's runs in docs/results/, for the pages and figures
+results: all
+	@tools/bench/record-results $(build_dir) docs/results

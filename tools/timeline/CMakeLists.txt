@@ -1,23 +1,3 @@
-# The timeline's headers need no library. These two only spare each lesson from compiling them.
-add_library(hip_lessons_drawing STATIC drawing_library.cpp)
-target_include_directories(hip_lessons_drawing PUBLIC "${HIP_LESSONS_COMMON_DIR}")
-target_compile_definitions(hip_lessons_drawing PUBLIC HIP_LESSONS_TIMELINE_LIBRARY)
-target_compile_options(hip_lessons_drawing PRIVATE -O1)
-
-add_library(hip_lessons_recorder STATIC)
-set_target_properties(hip_lessons_recorder PROPERTIES LINKER_LANGUAGE CXX)
-target_link_libraries(hip_lessons_recorder PUBLIC hip_lessons_drawing hip_lessons::hip)
-if(HIP_LESSONS_SELECTED STREQUAL "cpu")
-  hip_lessons_compile_for_cpu(hip_lessons_recorder recorder_library.hip)
-else()
-  hip_lessons_compile_for_gpu(hip_lessons_recorder recorder_library.hip)
-endif()
-
-get_property(programs GLOBAL PROPERTY HIP_LESSONS_PROGRAMS)
-foreach(program IN LISTS programs)
-  target_link_libraries(${program} PRIVATE hip_lessons_recorder)
-endforeach()
-
 if(HIP_LESSONS_SELECTED STREQUAL "cpu")
   add_executable(redraw-timeline redraw.cpp)
   target_link_libraries(redraw-timeline PRIVATE hip_lessons_drawing)

@@ -1,0 +1,17 @@
+hip_lessons_add_python_test(common.command_line test_command_line.py)
+
+if(NOT HIP_LESSONS_SELECTED STREQUAL "cpu")
+  return()
+endif()
+hip_lessons_add_python_test(common.make test_make.py)
+
+if(NOT GTest_FOUND)
+  hip_lessons_skip_test(common.headers libgtest-dev)
+  return()
+endif()
+add_executable(common_test headers_test.cpp)
+target_include_directories(common_test PRIVATE "${HIP_LESSONS_COMMON_DIR}")
+target_link_libraries(common_test PRIVATE hip_lessons::hip GTest::gtest_main)
+target_compile_options(common_test PRIVATE -O0)
+add_test(NAME common.headers COMMAND common_test)
+set_tests_properties(common.headers PROPERTIES TIMEOUT 120)
