@@ -58,11 +58,17 @@ def with_all_helpers_linked(text: str, places: dict[str, str]) -> str:
                   lambda line: re.sub(r"<a .*?</a>|lesson::\w+", link, line[0]), text)
 
 
-def without_empty_summary(text: str) -> str:
-    """Doxygen 1.9.4 links to a class's nested classes even when it lists none."""
-    if 'name="nested-classes"' in text:
-        return text
-    return text.replace('<a href="#nested-classes">Classes</a> &#124;', "")
+def without_guessed_links(text: str) -> str:
+    """Doxygen takes a lesson's own `stop` for lesson::stop. Lessons spell helpers out in full."""
+    return re.sub(r'(?<!\.)<a class="code[^>]*>(?!HIP_CHECK)(\w+)</a>', r"\1", text)
+
+
+def tidied(text: str) -> str:
+    # Doxygen 1.9.4 links to a class's nested classes even when it lists none.
+    if 'name="nested-classes"' not in text:
+        text = text.replace('<a href="#nested-classes">Classes</a> &#124;', "")
+    # In the lists of files, only the icon would lead to a lesson's source.
+    return re.sub(r'(<span class="icondoc"></span>)</a>(<b>.*?</b>)', r"\1\2</a>", text)
 
 
 def words(markup: str) -> str:
@@ -85,7 +91,9 @@ def sections(name: str, text: str) -> Iterator[dict[str, str]]:
 def finish(site: Path, tag_file: Path, prose_pages: list[str]) -> None:
     places, sources = symbols(tag_file), listings(site)
     for page in site.glob("*.html"):
-        text = with_all_helpers_linked(without_empty_summary(unpacked(course.read(page))), places)
+        text = with_all_helpers_linked(tidied(unpacked(course.read(page))), places)
+        if page.name in prose_pages or page.name.endswith("hip_source.html"):
+            text = without_guessed_links(text)
         page.write_text(resolved(text, places, sources), encoding="utf-8")
     entries = [entry for name in prose_pages for entry in sections(name, course.read(site / name))]
     for group, names in (("Reference", places), ("Source", sources)):

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from html import escape
 from typing import Callable, Sequence
 
-WIDTH, MARGIN, LEFT, RIGHT, PANEL_HEIGHT, LINE_HEIGHT = 640, 16, 64, 604, 190, 25
+WIDTH, MARGIN, LEFT, RIGHT, PANEL_HEIGHT, LINE_HEIGHT = 640, 16, 64, 594, 190, 25
 # Every gap is wide enough for the larger text that a narrow picture gets.
 STYLE = """\
 <style>
