@@ -65,7 +65,7 @@ text{font:13px Helvetica,Arial,sans-serif;fill:var(--ink)}
 .upload{fill:var(--upload)}.kernel{fill:var(--kernel)}.download{fill:var(--download)}
 .copy{fill:var(--copy)}.graph{fill:var(--graph)}.callback{fill:var(--callback)}
 .waiting{fill:url(#hatch)}.rule{stroke:var(--soft);fill:none}.tip{fill:var(--ink)}
-.arrow{stroke:var(--ink);fill:none;marker-end:url(#tip)}
+.arrow{stroke:var(--ink);fill:none;marker-end:url(#tip)}.faint{opacity:.35}
 </style>
 <defs><pattern id="hatch" width="5" height="5" patternUnits="userSpaceOnUse"
 patternTransform="rotate(45)"><path class="rule" opacity=".55" d="M1 0v5"/></pattern>
@@ -244,9 +244,10 @@ patternTransform="rotate(45)"><path class="rule" opacity=".55" d="M1 0v5"/></pat
       const Operation& cause = recording.operations[wait->on];
       const double from_y = y_of(layout.row_of(cause)) + bar_height / 2.0;
       const double to_y = y_of(layout.row_of(*op)) + bar_height / 2.0;
-      body_ += format("<path class=\"arrow\" d=\"M%.1f %.1fL%.1f %.1f\"><title>%s</title></path>\n",
-                      x_of(cause.end_ms), from_y, x_of(op->start_ms), to_y,
-                      xml_text(wait->reason).c_str());
+      body_ +=
+          format("<path class=\"arrow%s\" d=\"M%.1f %.1fL%.1f %.1f\"><title>%s</title></path>\n",
+                 wait->to_ms > wait->from_ms ? "" : " faint", x_of(cause.end_ms), from_y,
+                 x_of(op->start_ms), to_y, xml_text(wait->reason).c_str());
     }
     return count;
   }
@@ -275,8 +276,10 @@ patternTransform="rotate(45)"><path class="rule" opacity=".55" d="M1 0v5"/></pat
     for (size_t number = 1; number <= most_reasons; ++number) {
       for (const auto& [words, reason] : reasons_) {
         if (reason.number != number) continue;
-        paragraph("note", format("(%zu) %zu waited for %s, %s ms in all", number, reason.count,
-                                 printable(words).c_str(), format_number(reason.total_ms).c_str()));
+        paragraph("note",
+                  format("(%zu) Waiting for %s: %zu %s, %s ms", number, printable(words).c_str(),
+                         reason.count, reason.count == 1 ? "stall" : "stalls",
+                         format_number(reason.total_ms).c_str()));
       }
     }
     if (reasons_.size() > most_reasons) {

@@ -2,6 +2,7 @@
 #include <hip/hip_runtime.h>
 
 #include <atomic>
+#include <cstdio>
 #include <cstdlib>
 #include <thread>
 #include <vector>
@@ -53,5 +54,6 @@ int main(int argc, char** argv) {
   HIP_CHECK(hipEventDestroy(event));
   for (hipStream_t stream : streams) HIP_CHECK(hipStreamDestroy(stream));
   HIP_CHECK(hipFree(d_data));
+  std::puts("done");
   return h_pageable[0] == 6 ? 0 : 1;
 }

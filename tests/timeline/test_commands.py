@@ -10,6 +10,7 @@ from collections import Counter
 from pathlib import Path
 
 BIN = Path(os.environ["HIP_LESSONS_BUILD"], "bin")
+HERE = Path(__file__).resolve().parent
 LESSON = [str(BIN / "04_async_overlap"), "--size", "64k", "--repeat", "1"]
 
 
@@ -89,6 +90,46 @@ class Lesson(InFolder):
             self.assertEqual((done.stdout, done.stderr.count("\n")), ("", 1))
             self.assertIn(cause, done.stderr)
         self.assertEqual(os.listdir(self.folder), ["folder.svg"])
+
+
+class HipCheck(InFolder):
+    def test_each_stall_has_an_arrow_and_a_reason(self):
+        self.command(BIN / "hip-check", HERE / "stalls.hip", "-I", HERE.parents[1] / "common",
+                     "--timeline", "t.json")
+        lines = (HERE / "stalls.hip").read_text().splitlines()
+
+        def place(call):
+            return f"(stalls.hip:{next(n for n, line in enumerate(lines, 1) if call in line)})"
+
+        events = self.trace("t.json")
+        lanes = {e["tid"]: e["args"]["name"] for e in events if e["name"] == "thread_name"}
+        leaves = {e["id"]: lanes[e["tid"]] for e in events if e["ph"] == "s"}
+        arrows = {(leaves[e["id"]], lanes[e["tid"]], e["name"]) for e in events if e["ph"] == "f"}
+        stalls = {(lanes[e["tid"]], e["name"]) for e in events if e.get("cat") == "waiting"}
+        for cause, waiter, reason in [
+                ("stream 1", "stream 2", f"an event {place('hipStreamWaitEvent')}"),
+                ("stream 2", "null stream", "a blocking stream"),
+                ("null stream", "stream 3", "the null stream"),
+                ("stream 3", "stream 1",
+                 f"the host, held in hipStreamSynchronize {place('hipStreamSynchronize')}")]:
+            self.assertIn((cause, waiter, reason), arrows)
+            self.assertIn((waiter, f"waits for {reason}"), stalls)
+
+    def test_a_deadlock_is_drawn_and_its_file_name_stays_text(self):
+        name = "<a>&'b.hip"
+        (self.folder / name).write_text("""#include <hip/hip_runtime.h>
+            __global__ void spin(volatile int* flag) { while (*flag == 0) continue; }
+            int main() {
+              int* flag;
+              hipHostMalloc(&flag, sizeof(int));
+              *flag = 0;
+              for (int twice = 0; twice < 2; ++twice) spin<<<1, 1>>>(flag);
+              return hipGetLastError() + hipDeviceSynchronize();
+            }""")
+        self.command(BIN / "hip-check", "./" + name, "--stall", "1", "--timeline", "t.svg", status=1)
+        text = "".join(ElementTree.parse(self.folder / "t.svg").getroot().itertext())
+        for expected in (f"spin ({name}:7), never ended", "never began", "2 had not finished"):
+            self.assertIn(expected, text)
 
 
 if __name__ == "__main__":

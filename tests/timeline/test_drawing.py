@@ -94,7 +94,7 @@ class Drawing(unittest.TestCase):
         root = ElementTree.fromstring(self.drawn(result([recording(PAIR)]), "out.svg"))
         texts = [text.text for text in root.iter(SVG + "text")]
         for expected in ("lesson on Card 9", "upload", "kernel", "download", "waiting",
-                         "(1) 1 waited for an event, 16.0 ms in all"):
+                         "(1) Waiting for an event: 1 stall, 16.0 ms"):
             self.assertIn(expected, texts)
         bars = {rect.get("class"): rect for rect in root.iter(SVG + "rect") if len(rect)}
         self.assertEqual(bars["kernel"].get("x"), bars["download"].get("x"))

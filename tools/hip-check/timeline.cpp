@@ -176,7 +176,7 @@ class RankDrawer {
       const auto next = std::upper_bound(ends.begin(), ends.end(), from_ms);
       const bool busy = bar.kind <= drawn::download && next != ends.end() && *next <= bar.start_ms;
       bar.waits.push_back(
-          {busy ? engines[bar.kind] : "a free CPU core", -1, from_ms, bar.start_ms});
+          {busy ? engines[bar.kind] : "a CPU thread to run it", -1, from_ms, bar.start_ms});
     }
   }
 
