@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <string>
 
 #include "timeline_model.hpp"
@@ -22,51 +23,77 @@ namespace lesson::timeline {
   json += item;
 }
 
-/// Microseconds, rounded to whole nanoseconds so that slices which touch never overlap.
-inline double trace_us(double time_ms) { return std::round(time_ms * 1e6) / 1e3; }
+/// Adds recordings to an array of trace events. There may be millions, so it avoids `printf`.
+class TraceWriter {
+ public:
+  /// `json` ends in the open array.
+  explicit TraceWriter(std::string& json) : json_(json) {}
 
-/// Adds a slice. `more` holds its further members, each after a comma.
-[[gnu::cold]] inline void add_slice(std::string& json, int process, int lane, const Look& look,
-                                    const std::string& name, double from_ms, double to_ms,
-                                    const std::string& more) {
-  add_item(json,
-           format(R"({"ph":"X","pid":%d,"tid":%d,"cat":"%s","name":%s,"ts":%.3f,"dur":%.3f%s})",
-                  process, lane + 1, look.id, json_text(name).c_str(), trace_us(from_ms),
-                  trace_us(to_ms) - trace_us(from_ms), more.c_str()));
-}
-
-/// Adds one recording as a process, with a thread for each lane and a flow for each arrow.
-[[gnu::cold]] inline void add_process(std::string& json, int process, const std::string& name,
-                                      const Recording& recording, size_t& flows) {
-  add_item(json, format(R"({"ph":"M","pid":%d,"name":"process_name","args":{"name":%s}})", process,
-                        json_text(name).c_str()));
-  for (size_t lane = 0; lane < recording.lanes.size(); ++lane) {
-    add_item(json,
-             format(R"({"ph":"M","pid":%d,"tid":%zu,"name":"thread_name","args":{"name":%s}})",
-                    process, lane + 1, json_text(recording.lanes[lane]).c_str()));
-  }
-  for (const Operation& op : recording.operations) {
-    add_slice(json, process, op.lane, looks[op.kind], op.name, op.start_ms, op.end_ms,
-              format(R"(,"args":{"bytes":%.0f,"start":"%s"})", op.bytes,
-                     op.start_ms > op.ready_ms ? "inferred" : "measured"));
-    for (const Wait& wait : op.waits) {
-      if (wait.to_ms > wait.from_ms) {
-        add_slice(json, process, op.lane, looks[waiting], "waits for " + wait.reason, wait.from_ms,
-                  wait.to_ms, "");
+  /// Adds one recording as a process, with a thread for each lane and a flow for each arrow.
+  [[gnu::cold]] void add(const std::string& name, const Recording& recording) {
+    ++process_;
+    event("M", 0, "process_name");
+    json_.append(R"(,"args":{"name":)").append(json_text(name)).append("}}");
+    for (size_t lane = 0; lane < recording.lanes.size(); ++lane) {
+      event("M", static_cast<int>(lane), "thread_name");
+      json_.append(R"(,"args":{"name":)").append(json_text(recording.lanes[lane])).append("}}");
+    }
+    for (const Operation& op : recording.operations) {
+      slice(op.lane, op.kind, op.name, op.start_ms, op.end_ms);
+      json_.append(R"(,"args":{"bytes":)").append(std::to_string(std::llround(op.bytes)));
+      json_ += op.start_ms > op.ready_ms ? R"(,"start":"inferred"}})" : "}}";
+      for (const Wait& wait : op.waits) {
+        if (wait.to_ms > wait.from_ms) {
+          slice(op.lane, waiting, "waits for " + wait.reason, wait.from_ms, wait.to_ms);
+          json_ += '}';
+        }
+        if (wait.on >= 0) flow(recording.operations[wait.on], op, wait.reason);
       }
-      if (wait.on < 0) continue;
-      // Each end of a flow attaches to the slice that surrounds it in time.
-      const Operation& cause = recording.operations[wait.on];
-      const double leaves_ms = std::max(cause.start_ms, std::min(cause.end_ms, op.start_ms) - 1e-6);
-      const std::string flow = format(R"("cat":"wait","name":%s,"id":%zu,"pid":%d)",
-                                      json_text(wait.reason).c_str(), ++flows, process);
-      add_item(json, format(R"({"ph":"s",%s,"tid":%d,"ts":%.3f})", flow.c_str(), cause.lane + 1,
-                            trace_us(leaves_ms)));
-      add_item(json, format(R"({"ph":"f","bp":"e",%s,"tid":%d,"ts":%.3f})", flow.c_str(),
-                            op.lane + 1, trace_us(op.start_ms)));
     }
   }
-}
+
+ private:
+  /// Whole nanoseconds, so that slices which touch never overlap by rounding.
+  static long long nanoseconds(double time_ms) { return std::llround(time_ms * 1e6); }
+
+  void microseconds(const char* key, long long time_ns) {
+    json_.append(key).append(std::to_string(time_ns / 1000)).append(".");
+    json_.append(std::to_string(1000 + time_ns % 1000), 1);
+  }
+
+  /// Opens an event, which the caller closes.
+  void event(const char* phase, int lane, const std::string& name) {
+    std::string& text = names_[name];
+    if (text.empty()) text = json_text(name);
+    add_item(json_, R"({"ph":")");
+    json_.append(phase).append(R"(","pid":)").append(std::to_string(process_));
+    json_.append(R"(,"tid":)").append(std::to_string(lane + 1)).append(R"(,"name":)").append(text);
+  }
+
+  void slice(int lane, Kind kind, const std::string& name, double from_ms, double to_ms) {
+    event("X", lane, name);
+    json_.append(R"(,"cat":")").append(looks[kind].id);
+    microseconds(R"(","ts":)", nanoseconds(from_ms));
+    microseconds(R"(,"dur":)", nanoseconds(to_ms) - nanoseconds(from_ms));
+  }
+
+  /// Each end of a flow attaches to the slice that surrounds it in time.
+  void flow(const Operation& cause, const Operation& op, const std::string& reason) {
+    const std::string id = std::to_string(++flows_);
+    event("s", cause.lane, reason);
+    microseconds(R"(,"ts":)", std::max(nanoseconds(cause.start_ms),
+                                       nanoseconds(std::min(cause.end_ms, op.start_ms)) - 1));
+    json_.append(R"(,"cat":"wait","id":)").append(id).append("}");
+    event("f", op.lane, reason);
+    microseconds(R"(,"ts":)", nanoseconds(op.start_ms));
+    json_.append(R"(,"cat":"wait","bp":"e","id":)").append(id).append("}");
+  }
+
+  std::string& json_;
+  std::map<std::string, std::string> names_;  // each as JSON
+  int process_ = 0;
+  size_t flows_ = 0;
+};
 
 /// The picture in Trace Event Format, with every operation.
 [[gnu::cold]] LESSON_ENTRY std::string to_trace(const Picture& picture) {
@@ -74,13 +101,12 @@ inline double trace_us(double time_ms) { return std::round(time_ms * 1e6) / 1e3;
                             R"("method":%s},"traceEvents":[)",
                             json_text(picture.program).c_str(), json_text(picture.hardware).c_str(),
                             json_text(picture.method).c_str());
-  int processes = 0;
-  size_t flows = 0;
+  TraceWriter writer(json);
   for (const Group& group : picture.groups) {
     for (const Recording& recording : group.recordings) {
       std::string name = recording.name;
       if (!group.title.empty()) name += format(" (%s)", printable(group.title).c_str());
-      add_process(json, ++processes, name, recording, flows);
+      writer.add(name, recording);
     }
   }
   json += "\n]}\n";

@@ -144,9 +144,8 @@ class Recorder final : public Listener {
     HIP_CHECK(hipGetDevice(&device));
     if (device != device_) elsewhere_ = true;
     hipStreamCaptureStatus capture = hipStreamCaptureStatusNone;
-    return device == device_ &&
-           (stream == nullptr || hipStreamIsCapturing(stream, &capture) == hipSuccess) &&
-           capture == hipStreamCaptureStatusNone;
+    if (stream != nullptr) HIP_CHECK(hipStreamIsCapturing(stream, &capture));
+    return device == device_ && capture == hipStreamCaptureStatusNone;
   }
 
   hipEvent_t take_event() {

@@ -85,7 +85,8 @@ class Lesson(InFolder):
     def test_a_bad_file_is_refused_before_the_run(self):
         (self.folder / "folder.svg").mkdir()
         for words, cause in ((["t.png"], ".svg or .json"), (["none/t.svg"], "No such file"),
-                             (["folder.svg"], "directory"), (["t.json", "--json", "t.json"], "both")):
+                             (["folder.svg"], "directory"),
+                             (["t.json", "--json", "t.json"], "both")):
             done = self.command(*LESSON, "--timeline", *words, status=2)
             self.assertEqual((done.stdout, done.stderr.count("\n")), ("", 1))
             self.assertIn(cause, done.stderr)
@@ -126,7 +127,8 @@ class HipCheck(InFolder):
               for (int twice = 0; twice < 2; ++twice) spin<<<1, 1>>>(flag);
               return hipGetLastError() + hipDeviceSynchronize();
             }""")
-        self.command(BIN / "hip-check", "./" + name, "--stall", "1", "--timeline", "t.svg", status=1)
+        self.command(BIN / "hip-check", "./" + name, "--stall", "1", "--timeline", "t.svg",
+                     status=1)
         text = "".join(ElementTree.parse(self.folder / "t.svg").getroot().itertext())
         for expected in (f"spin ({name}:7), never ended", "never began", "2 had not finished"):
             self.assertIn(expected, text)

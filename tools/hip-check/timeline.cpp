@@ -28,7 +28,7 @@ std::optional<drawn::Kind> kind_of(const Operation& operation) {
 
 std::string with_place(const std::string& what, const std::string& file, int line) {
   if (line == 0) return what;
-  return lesson::format("%s (%s:%d)", what.c_str(), &file[file.rfind('/') + 1], line);
+  return what + " (" + &file[file.rfind('/') + 1] + ':' + std::to_string(line) + ')';
 }
 
 bool through_host(const Predecessor& edge) {
@@ -112,7 +112,7 @@ class RankDrawer {
   }
 
   int lane_of(const Operation& operation) {
-    const auto [entry, is_new] = lanes_.emplace(operation.stream, lanes_.size());
+    const auto [entry, is_new] = lanes_.try_emplace(operation.stream, lanes_.size());
     if (is_new) {
       const bool null = operation.stream_kind == "null";
       recording_.lanes.push_back(null ? "null stream"

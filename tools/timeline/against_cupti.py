@@ -33,10 +33,11 @@ def deviation(name: str, operations: List[Dict[str, Any]], log: Iterator[str]) -
     zero_ns = int(records[0][2]) - round(operations[0]["end_ms"] * 1e6)
     starts = [(int(record[1]) - zero_ns) / 1e6 for record in records]
     ends = [(int(record[2]) - zero_ns) / 1e6 for record in records]
-    length_ms = max(ends) - min(starts)
+    length_ms: float = max(ends) - min(starts)
 
     def worst(key: str, truth: List[float]) -> float:
-        return 100 * max(abs(float(op[key]) - ms) for op, ms in zip(operations, truth)) / length_ms
+        errors = [abs(float(op[key]) - ms) for op, ms in zip(operations, truth)]
+        return 100 * max(errors) / length_ms
 
     return Deviation(name, length_ms, worst("start_ms", starts), worst("end_ms", ends),
                      worst("ready_ms", starts))
