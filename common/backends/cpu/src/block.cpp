@@ -13,7 +13,12 @@
 namespace hip_cpu {
 namespace {
 
-constexpr size_t fiber_stack_bytes = size_t{128} << 10;
+// A fiber's stack and its guard page. An odd number of pages spreads the stacks over the whole TLB;
+// with a power of two, nearly every switch misses it.
+size_t fiber_stack_bytes() {
+  const auto page = static_cast<size_t>(sysconf(_SC_PAGESIZE));
+  return ((size_t{128} << 10) / page | 1) * page;
+}
 
 [[noreturn]] void die(const char* reason) {
   std::fprintf(stderr, "The HIP CPU backend cannot go on: %s\n", reason);
@@ -118,7 +123,7 @@ class BlockRunner {
         &task,
         blockIdx,
         {dynamic_shared_, kernel_->info.dynamic_shared_bytes},
-        {{home_top - home_bytes, home_bytes}, {stacks(), max_block_threads * fiber_stack_bytes}},
+        {{home_top - home_bytes, home_bytes}, {stacks(), max_block_threads * stack_bytes_}},
         {{&threadIdx, sizeof threadIdx},
          {&blockIdx, sizeof blockIdx},
          {&blockDim, sizeof blockDim},
@@ -141,7 +146,7 @@ class BlockRunner {
   }
 
   char* stacks() {
-    if (stacks_ == nullptr) stacks_ = map(max_block_threads * fiber_stack_bytes, PROT_NONE);
+    if (stacks_ == nullptr) stacks_ = map(max_block_threads * stack_bytes_, PROT_NONE);
     return stacks_;
   }
 
@@ -157,8 +162,8 @@ class BlockRunner {
   void make_fibers(unsigned count) {
     for (; fiber_count_ < count; ++fiber_count_) {
       const auto guard = static_cast<size_t>(sysconf(_SC_PAGESIZE));
-      char* stack = stacks() + fiber_count_ * fiber_stack_bytes + guard;
-      const size_t bytes = fiber_stack_bytes - guard;
+      char* stack = stacks() + fiber_count_ * stack_bytes_ + guard;
+      const size_t bytes = stack_bytes_ - guard;
       if (mprotect(stack, bytes, PROT_READ | PROT_WRITE) != 0)
         die("there is no memory for a stack");
       // Staggered, or the tops of all the stacks would compete for the same few cache lines.
@@ -196,6 +201,7 @@ class BlockRunner {
     if (next_ready_ == ready_count_) release_waiters();
     current_ = ready_[next_ready_++];
     threadIdx = current_->index;
+    if (next_ready_ + 2 < ready_count_) ready_[next_ready_ + 2]->context->prefetch();
     if (observer) observer->thread_resumed(current_->number);
     if (current_->context != &own) own.switch_to(*current_->context);
   }
@@ -277,6 +283,7 @@ class BlockRunner {
   Votes barrier_votes_{};
   char* dynamic_shared_ = nullptr;
   char* stacks_ = nullptr;
+  const size_t stack_bytes_ = fiber_stack_bytes();
   unsigned fiber_count_ = 0;
   Context home_;
   Context fibers_[max_block_threads];

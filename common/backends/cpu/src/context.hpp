@@ -1,5 +1,5 @@
-// A place where a fiber goes on: Boost.Context's if there is one, or else POSIX's, which makes a
-// system call at each switch.
+// A place where a fiber goes on. A kernel switches once for every thread at every barrier, so there
+// are three ways to do it, from the quickest to the most portable. The build chooses one.
 #pragma once
 
 #include <cstddef>
@@ -7,17 +7,60 @@
 #ifdef HIP_CPU_BOOST_CONTEXT
 // The layer below boost::context::fiber, which lets one fiber hand over straight to the next.
 #include <boost/context/detail/fcontext.hpp>
-#else
+#elif !defined(HIP_CPU_X86_CONTEXT)
 #include <ucontext.h>
 #endif
 
 namespace hip_cpu {
 
-#ifdef HIP_CPU_BOOST_CONTEXT
+#if defined(HIP_CPU_X86_CONTEXT)
+
+// Several times quicker than Boost's, since it leaves the floating-point control words alone and
+// ends in a return that the processor can predict. Only block.cpp includes this file.
+extern "C" void hip_cpu_switch_stack(void** save, void* next);
+asm(R"(
+  .pushsection .text
+  .p2align 4
+  .globl hip_cpu_switch_stack
+  .hidden hip_cpu_switch_stack
+  .type hip_cpu_switch_stack, @function
+hip_cpu_switch_stack:
+  push %rbp; push %rbx; push %r12; push %r13; push %r14; push %r15
+  mov %rsp, (%rdi)
+  mov %rsi, %rsp
+  pop %r15; pop %r14; pop %r13; pop %r12; pop %rbx; pop %rbp
+  ret
+  .size hip_cpu_switch_stack, . - hip_cpu_switch_stack
+  .popsection
+)");
 
 class Context {
  public:
-  // The first switch to this context calls `entry`, which must never return.
+  // The first switch to this context calls `entry`, which must never return. The stack is all zeros.
+  template <void (*entry)()>
+  void prepare(char* stack, size_t bytes) {
+    // From the top down: a null return address, which ends backtraces; `entry`; six registers.
+    auto* top = reinterpret_cast<void (**)()>(stack + bytes);
+    top[-2] = entry;
+    stack_pointer_ = top - 8;
+  }
+
+  // Saves the running code in this context, and goes on with `next`.
+  void switch_to(Context& next) { hip_cpu_switch_stack(&stack_pointer_, next.stack_pointer_); }
+
+  // Starts to fetch what a switch to this context will read first.
+  void prefetch() const {
+ __builtin_prefetch(stack_pointer_);
+ __builtin_prefetch(static_cast<char*>(stack_pointer_) + 64); }
+
+ private:
+  void* stack_pointer_ = nullptr;
+};
+
+#elif defined(HIP_CPU_BOOST_CONTEXT)
+
+class Context {
+ public:
   template <void (*entry)()>
   void prepare(char* stack, size_t bytes) {
     const auto start = [](boost::context::detail::transfer_t from) {
@@ -27,10 +70,11 @@ class Context {
     handle_ = boost::context::detail::make_fcontext(stack + bytes, bytes, start);
   }
 
-  // Saves the running code in this context, and goes on with `next`.
   void switch_to(Context& next) {
     remember(boost::context::detail::jump_fcontext(next.handle_, this));
   }
+
+  void prefetch() const { __builtin_prefetch(handle_); }
 
  private:
   static void remember(boost::context::detail::transfer_t from) {
@@ -42,6 +86,7 @@ class Context {
 
 #else
 
+// Makes a system call at each switch.
 class Context {
  public:
   template <void (*entry)()>
@@ -54,6 +99,8 @@ class Context {
   }
 
   void switch_to(Context& next) { swapcontext(&state_, &next.state_); }
+
+  void prefetch() const {}
 
  private:
   ucontext_t state_{};
