@@ -36,7 +36,8 @@ hip_cpu_switch_stack:
 
 class Context {
  public:
-  // The first switch to this context calls `entry`, which must never return. The stack is all zeros.
+  // The first switch to this context calls `entry`, which must never return. The stack is all
+  // zeros.
   template <void (*entry)()>
   void prepare(char* stack, size_t bytes) {
     // From the top down: a null return address, which ends backtraces; `entry`; six registers.
@@ -50,8 +51,9 @@ class Context {
 
   // Starts to fetch what a switch to this context will read first.
   void prefetch() const {
- __builtin_prefetch(stack_pointer_);
- __builtin_prefetch(static_cast<char*>(stack_pointer_) + 64); }
+    __builtin_prefetch(stack_pointer_);
+    __builtin_prefetch(static_cast<char*>(stack_pointer_) + 64);
+  }
 
  private:
   void* stack_pointer_ = nullptr;

@@ -1,118 +1,52 @@
-// HIP on an NVIDIA GPU: each HIP name is the CUDA runtime's under another prefix.
+// HIP on an NVIDIA GPU: the host API, and what the kernel language has beyond CUDA's.
 #pragma once
 
-#include <cuda_runtime.h>
+#include <cassert>
 
-#include <cstdio>
-
-#define __HIP_PLATFORM_NVIDIA__ 1
-
-using hipError_t = cudaError_t;
-using hipStream_t = cudaStream_t;
-using hipEvent_t = cudaEvent_t;
-using hipMemcpyKind = cudaMemcpyKind;
-using hipDeviceAttribute_t = cudaDeviceAttr;
-using hipGraph_t = cudaGraph_t;
-using hipGraphNode_t = cudaGraphNode_t;
-using hipGraphExec_t = cudaGraphExec_t;
-using hipStreamCaptureStatus = cudaStreamCaptureStatus;
-
-#define hipErrorInvalidHandle cudaErrorInvalidResourceHandle
-#define hipErrorOutOfMemory cudaErrorMemoryAllocation
-#define hipErrorNoBinaryForGpu cudaErrorNoKernelImageForDevice
-#define hipHostMallocDefault cudaHostAllocDefault
-#define hipHostMallocPortable cudaHostAllocPortable
-#define hipHostMallocMapped cudaHostAllocMapped
-// CUDA's pinned memory is always coherent.
-#define hipHostMallocCoherent 0
-#define hipHostFree cudaFreeHost
-#define hipSuccess cudaSuccess
-#define hipErrorInvalidValue cudaErrorInvalidValue
-#define hipErrorInvalidDevice cudaErrorInvalidDevice
-#define hipErrorNoDevice cudaErrorNoDevice
-#define hipErrorNotReady cudaErrorNotReady
-#define hipErrorInsufficientDriver cudaErrorInsufficientDriver
-#define hipErrorInvalidDeviceFunction cudaErrorInvalidDeviceFunction
-#define hipErrorInvalidConfiguration cudaErrorInvalidConfiguration
-#define hipErrorUnknown cudaErrorUnknown
-#define hipErrorStreamCaptureUnsupported cudaErrorStreamCaptureUnsupported
-#define hipErrorStreamCaptureInvalidated cudaErrorStreamCaptureInvalidated
-#define hipMemcpyHostToHost cudaMemcpyHostToHost
-#define hipMemcpyHostToDevice cudaMemcpyHostToDevice
-#define hipMemcpyDeviceToHost cudaMemcpyDeviceToHost
-#define hipMemcpyDeviceToDevice cudaMemcpyDeviceToDevice
-#define hipMemcpyDefault cudaMemcpyDefault
-#define hipStreamDefault cudaStreamDefault
-#define hipStreamNonBlocking cudaStreamNonBlocking
-#define hipStreamPerThread cudaStreamPerThread
-#define hipEventDefault cudaEventDefault
-#define hipEventDisableTiming cudaEventDisableTiming
-#define hipEventBlockingSync cudaEventBlockingSync
-#define hipHostRegisterDefault cudaHostRegisterDefault
-#define hipHostRegisterMapped cudaHostRegisterMapped
-#define hipStreamCaptureModeGlobal cudaStreamCaptureModeGlobal
-#define hipGetLastError cudaGetLastError
-#define hipPeekAtLastError cudaPeekAtLastError
-#define hipGetErrorName cudaGetErrorName
-#define hipGetErrorString cudaGetErrorString
-#define hipGetDeviceCount cudaGetDeviceCount
-#define hipSetDevice cudaSetDevice
-#define hipGetDevice cudaGetDevice
-#define hipDeviceGetAttribute cudaDeviceGetAttribute
-#define hipDeviceSynchronize cudaDeviceSynchronize
-#define hipDeviceGetStreamPriorityRange cudaDeviceGetStreamPriorityRange
-#define hipMemGetInfo cudaMemGetInfo
-#define hipMalloc cudaMalloc
-#define hipFree cudaFree
-#define hipHostRegister cudaHostRegister
-#define hipHostUnregister cudaHostUnregister
-#define hipHostGetDevicePointer cudaHostGetDevicePointer
-#define hipMemcpy cudaMemcpy
-#define hipMemcpyAsync cudaMemcpyAsync
-#define hipMemset cudaMemset
-#define hipMemsetAsync cudaMemsetAsync
-#define hipStreamCreate cudaStreamCreate
-#define hipStreamCreateWithFlags cudaStreamCreateWithFlags
-#define hipStreamCreateWithPriority cudaStreamCreateWithPriority
-#define hipStreamGetPriority cudaStreamGetPriority
-#define hipStreamDestroy cudaStreamDestroy
-#define hipStreamSynchronize cudaStreamSynchronize
-#define hipStreamQuery cudaStreamQuery
-#define hipStreamWaitEvent cudaStreamWaitEvent
-#define hipStreamAddCallback cudaStreamAddCallback
-#define hipStreamBeginCapture cudaStreamBeginCapture
-#define hipStreamEndCapture cudaStreamEndCapture
-#define hipEventCreate cudaEventCreate
-#define hipEventCreateWithFlags cudaEventCreateWithFlags
-#define hipEventDestroy cudaEventDestroy
-#define hipEventRecord cudaEventRecord
-#define hipEventQuery cudaEventQuery
-#define hipEventSynchronize cudaEventSynchronize
-#define hipEventElapsedTime cudaEventElapsedTime
-#define hipGraphInstantiate cudaGraphInstantiate
-#define hipGraphLaunch cudaGraphLaunch
-#define hipGraphGetNodes cudaGraphGetNodes
-#define hipGraphDestroy cudaGraphDestroy
-#define hipGraphExecDestroy cudaGraphExecDestroy
+#include "hip_runtime_api.h"
 
 #define HIP_KERNEL_NAME(...) __VA_ARGS__
 #define hipLaunchKernelGGL(kernel, grid, block, shared_bytes, stream, ...) \
   kernel<<<(grid), (block), (shared_bytes), (stream)>>>(__VA_ARGS__)
+// As in AMD's header: for code that wraps hipLaunchKernelGGL in a macro of the same name.
+#define hipLaunchKernelGGLInternal(kernel, grid, block, shared_bytes, stream, ...) \
+  kernel<<<(grid), (block), (shared_bytes), (stream)>>>(__VA_ARGS__)
+#define HIP_DYNAMIC_SHARED(type, name) extern __shared__ type name[];
 
-struct hipDeviceProp_t : cudaDeviceProp {
-  char gcnArchName[256];
-};
+#define hipThreadIdx_x threadIdx.x
+#define hipThreadIdx_y threadIdx.y
+#define hipThreadIdx_z threadIdx.z
+#define hipBlockIdx_x blockIdx.x
+#define hipBlockIdx_y blockIdx.y
+#define hipBlockIdx_z blockIdx.z
+#define hipBlockDim_x blockDim.x
+#define hipBlockDim_y blockDim.y
+#define hipBlockDim_z blockDim.z
+#define hipGridDim_x gridDim.x
+#define hipGridDim_y gridDim.y
+#define hipGridDim_z gridDim.z
 
-inline hipError_t hipGetDeviceProperties(hipDeviceProp_t* properties, int device) {
-  const hipError_t status = cudaGetDeviceProperties(properties, device);
-  if (status == cudaSuccess) {
-    std::snprintf(properties->gcnArchName, sizeof properties->gcnArchName, "sm_%d%d",
-                  properties->major, properties->minor);
-  }
-  return status;
+#ifdef __CUDACC__
+// CUDA has only the forms with a mask. Every lane that has not returned must make the call.
+#define __shfl(...) __shfl_sync(0xffffffff, __VA_ARGS__)
+#define __shfl_up(...) __shfl_up_sync(0xffffffff, __VA_ARGS__)
+#define __shfl_down(...) __shfl_down_sync(0xffffffff, __VA_ARGS__)
+#define __shfl_xor(...) __shfl_xor_sync(0xffffffff, __VA_ARGS__)
+#define __ballot(predicate) __ballot_sync(0xffffffff, predicate)
+#define __any(predicate) __any_sync(0xffffffff, predicate)
+#define __all(predicate) __all_sync(0xffffffff, predicate)
+#define unsafeAtomicAdd atomicAdd
+#define safeAtomicAdd atomicAdd
+
+__device__ inline unsigned __lane_id() {
+  unsigned lane;
+  asm("mov.u32 %0, %%laneid;" : "=r"(lane));
+  return lane;
 }
 
-template <class T>
-hipError_t hipHostMalloc(T** pointer, size_t size_bytes, unsigned flags = hipHostMallocDefault) {
-  return cudaHostAlloc(pointer, size_bytes, flags);
+__device__ inline long long wall_clock64() {
+  long long now_ns;
+  asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now_ns));
+  return now_ns;
 }
+#endif

@@ -1,0 +1,157 @@
+// The host side of HIP on the CUDA runtime, 12 or 13: the calls that need more than a new name.
+#pragma once
+
+#include <cstdio>
+
+#include "nvidia_names.h"
+
+#define __HIP_PLATFORM_NVIDIA__ 1
+// The version whose structures and sticky last error match CUDA's.
+#define HIP_VERSION_MAJOR 7
+#define HIP_VERSION_MINOR 0
+#define HIP_VERSION_PATCH 0
+#define HIP_VERSION (HIP_VERSION_MAJOR * 10000000 + HIP_VERSION_MINOR * 100000 + HIP_VERSION_PATCH)
+
+#define HIP_SYMBOL(variable) variable
+
+// ---- Devices
+
+// CUDA lacks these two, so they get numbers that it does not use.
+constexpr auto hipDeviceAttributeWallClockRate = static_cast<cudaDeviceAttr>(255);
+constexpr auto hipDeviceAttributeCanUseStreamWaitValue = static_cast<cudaDeviceAttr>(254);
+
+inline hipError_t hipDeviceGetAttribute(int* value, hipDeviceAttribute_t attribute, int device) {
+  const bool is_rate = attribute == hipDeviceAttributeWallClockRate;
+  if (!is_rate && attribute != hipDeviceAttributeCanUseStreamWaitValue) {
+    return cudaDeviceGetAttribute(value, attribute, device);
+  }
+  const hipError_t status = cudaDeviceGetAttribute(value, cudaDevAttrWarpSize, device);
+  // wall_clock64() counts nanoseconds. This backend has no hipStreamWaitValue32.
+  if (status == cudaSuccess) *value = is_rate ? 1000000 : 0;
+  return status;
+}
+
+struct hipDeviceProp_t : cudaDeviceProp {
+  char gcnArchName[256];
+  size_t maxSharedMemoryPerMultiProcessor;
+  // CUDA 13 dropped these.
+  int clockRate;
+  int memoryClockRate;
+  int computeMode;
+  int deviceOverlap;
+  int kernelExecTimeoutEnabled;
+};
+
+inline hipError_t hipGetDeviceProperties(hipDeviceProp_t* properties, int device) {
+  hipError_t status = cudaGetDeviceProperties(properties, device);
+  if (status != cudaSuccess) return status;
+  hipDeviceProp_t& p = *properties;
+  std::snprintf(p.gcnArchName, sizeof p.gcnArchName, "sm_%d%d", p.major, p.minor);
+  p.maxSharedMemoryPerMultiProcessor = p.sharedMemPerMultiprocessor;
+  p.deviceOverlap = p.asyncEngineCount > 0;
+  const auto read = [&](int& field, cudaDeviceAttr attribute) {
+    if (status == cudaSuccess) status = cudaDeviceGetAttribute(&field, attribute, device);
+  };
+  read(p.clockRate, cudaDevAttrClockRate);
+  read(p.memoryClockRate, cudaDevAttrMemoryClockRate);
+  read(p.computeMode, cudaDevAttrComputeMode);
+  read(p.kernelExecTimeoutEnabled, cudaDevAttrKernelExecTimeout);
+  return status;
+}
+
+inline hipError_t hipInit(unsigned flags) {
+  int count = 0;
+  return flags == 0 ? cudaGetDeviceCount(&count) : cudaErrorInvalidValue;
+}
+
+inline hipError_t hipDeviceGetName(char* name, int length, hipDevice_t device) {
+  if (name == nullptr || length <= 0) return cudaErrorInvalidValue;
+  cudaDeviceProp properties;
+  const hipError_t status = cudaGetDeviceProperties(&properties, device);
+  if (status == cudaSuccess) std::snprintf(name, length, "%.*s", length - 1, properties.name);
+  return status;
+}
+
+inline hipError_t hipDeviceTotalMem(size_t* bytes, hipDevice_t device) {
+  if (bytes == nullptr) return cudaErrorInvalidValue;
+  cudaDeviceProp properties;
+  const hipError_t status = cudaGetDeviceProperties(&properties, device);
+  if (status == cudaSuccess) *bytes = properties.totalGlobalMem;
+  return status;
+}
+
+// ---- Memory
+
+template <class T>
+hipError_t hipHostMalloc(T** pointer, size_t bytes, unsigned flags = hipHostMallocDefault) {
+  return cudaHostAlloc(pointer, bytes, flags);
+}
+
+struct hipPointerAttribute_t : cudaPointerAttributes {
+  int isManaged;
+};
+
+inline hipError_t hipPointerGetAttributes(hipPointerAttribute_t* attributes, const void* pointer) {
+  const hipError_t status = cudaPointerGetAttributes(attributes, pointer);
+  if (status == cudaSuccess) attributes->isManaged = attributes->type == cudaMemoryTypeManaged;
+  return status;
+}
+
+#if CUDART_VERSION >= 13000
+namespace hip_nvidia {
+inline cudaMemLocation location_of(int device) {
+  cudaMemLocation location{};
+  location.type = device == cudaCpuDeviceId ? cudaMemLocationTypeHost : cudaMemLocationTypeDevice;
+  location.id = device == cudaCpuDeviceId ? 0 : device;
+  return location;
+}
+}  // namespace hip_nvidia
+
+inline hipError_t hipMemPrefetchAsync(const void* pointer, size_t bytes, int device,
+                                      hipStream_t stream = nullptr) {
+  return cudaMemPrefetchAsync(pointer, bytes, hip_nvidia::location_of(device), 0, stream);
+}
+
+inline hipError_t hipMemAdvise(const void* pointer, size_t bytes, hipMemoryAdvise advice,
+                               int device) {
+  return cudaMemAdvise(pointer, bytes, advice, hip_nvidia::location_of(device));
+}
+#else
+#define hipMemPrefetchAsync cudaMemPrefetchAsync
+#define hipMemAdvise cudaMemAdvise
+#endif
+
+// ---- Copies and memsets
+
+inline hipError_t hipMemcpyWithStream(void* to, const void* from, size_t bytes, hipMemcpyKind kind,
+                                      hipStream_t stream) {
+  const hipError_t status = cudaMemcpyAsync(to, from, bytes, kind, stream);
+  return status == cudaSuccess ? cudaStreamSynchronize(stream) : status;
+}
+
+#define HIP_NVIDIA_COPY(name, kind)                                                             \
+  inline hipError_t name(void* to, const void* from, size_t bytes) {                            \
+    return cudaMemcpy(to, from, bytes, kind);                                                   \
+  }                                                                                             \
+  inline hipError_t name##Async(void* to, const void* from, size_t bytes, hipStream_t stream) { \
+    return cudaMemcpyAsync(to, from, bytes, kind, stream);                                      \
+  }
+HIP_NVIDIA_COPY(hipMemcpyHtoD, cudaMemcpyHostToDevice)
+HIP_NVIDIA_COPY(hipMemcpyDtoH, cudaMemcpyDeviceToHost)
+HIP_NVIDIA_COPY(hipMemcpyDtoD, cudaMemcpyDeviceToDevice)
+#undef HIP_NVIDIA_COPY
+
+// Only CUDA's driver library sets words. The runtime can set each of their four bytes as a column.
+inline hipError_t hipMemsetD32Async(hipDeviceptr_t to, int value, size_t count,
+                                    hipStream_t stream = nullptr) {
+  hipError_t status = cudaSuccess;
+  for (int byte = 0; byte < 4 && status == cudaSuccess; ++byte) {
+    status = cudaMemset2DAsync(static_cast<char*>(to) + byte, 4, value >> 8 * byte & 0xff, 1, count,
+                               stream);
+  }
+  return status;
+}
+
+inline hipError_t hipMemsetD32(hipDeviceptr_t to, int value, size_t count) {
+  return hipMemsetD32Async(to, value, count);
+}

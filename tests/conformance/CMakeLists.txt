@@ -1,0 +1,15 @@
+# Ordinary HIP programs that pin the rules the lessons rely on, for every backend.
+# A program runs all its cases, or those named as its arguments.
+add_custom_target(conformance)
+foreach(part host_api kernels launches)
+  hip_lessons_add_executable(conformance_${part} ${part}.hip)
+  add_dependencies(conformance conformance_${part})
+  hip_lessons_add_test(conformance.${part} conformance_${part} LABELS conformance)
+endforeach()
+
+if(HIP_LESSONS_SELECTED STREQUAL "cpu")
+  hip_lessons_add_test(conformance.host_api.three_devices conformance_host_api LABELS conformance
+                       ENVIRONMENT HIP_LESSONS_CPU_DEVICES=3)
+  hip_lessons_add_test(conformance.kernels.wavefront_32 conformance_kernels LABELS conformance
+                       ENVIRONMENT HIP_LESSONS_CPU_WAVEFRONT=32)
+endif()

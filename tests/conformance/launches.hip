@@ -1,0 +1,163 @@
+// The ways that people write <<<>>> and the qualifiers. On the CPU backend they go through
+// hip-cpu-cc.
+#include "suite.hpp"
+
+namespace suite {
+
+struct Pair {
+  int first, second;
+};
+
+// Like a program's own buffer class: it converts to a pointer, and cannot be copied.
+struct Owner : Pinned<int> {
+  operator int*() const { return data; }
+};
+
+__global__ void set(int* out, int value = 7) { *out = value; }
+__global__ void set_unless(int* out, const int* other, int value = 5) {
+  *out = other ? *other : value;
+}
+__global__ void add_pair(int* out, Pair pair) { *out = pair.first + pair.second; }
+__global__ void overloaded(int* out, int) { *out = 1; }
+__global__ void overloaded(int* out, float) { *out = 2; }
+
+template <class T>
+__global__ void size_of(int* out, T, const int* unused = nullptr) {
+  *out = unused ? 0 : sizeof(T);
+}
+
+template <int factor, class... Rest>
+__global__ void count_arguments(int* out, Rest...) {
+  *out = factor * sizeof...(Rest);
+}
+
+template <class Body>
+__global__ void apply(int* out, Body body) {
+  *out = body(4);
+}
+
+template <class T>
+struct Box {
+  T value;
+};
+
+struct Square {
+  __host__ __device__ __forceinline__ int operator()(int x) const { return x * x; }
+};
+
+inline int result_in(const Owner& out) {
+  OK(hipGetLastError());
+  OK(hipDeviceSynchronize());
+  return out[0];
+}
+
+CASE(arguments_are_converted_to_the_parameters_types) {
+  Owner out;
+  set<<<1, 1>>>(out, short{3});
+  EXPECT(result_in(out) == 3);
+  set<<<1, 1>>>(out);
+  EXPECT(result_in(out) == 7);
+  set_unless<<<1, 1>>>(out, NULL);
+  EXPECT(result_in(out) == 5);
+  set_unless<<<1, 1, 0, 0>>>(out.data, 0, 6);
+  EXPECT(result_in(out) == 6);
+  add_pair<<<1, 1>>>(out, {1, 2});
+  EXPECT(result_in(out) == 3);
+  hipLaunchKernelGGL(set_unless, dim3(1), dim3(1), 0, 0, out, NULL, 8);
+  EXPECT(result_in(out) == 8);
+}
+
+CASE(overloads_and_templates_are_resolved) {
+  Owner out;
+  overloaded<<<1, 1>>>(out.data, 1.0F);
+  EXPECT(result_in(out) == 2);
+  size_of<<<1, 1>>>(out.data, 1.0, NULL);
+  EXPECT(result_in(out) == 8);
+  hipLaunchKernelGGL(size_of, 1, 1, 0, 0, out.data, 'c', NULL);
+  EXPECT(result_in(out) == 1);
+  size_of<Box<Box<short>>><<<1, sizeof(Box<Box<Box<char>>>)>>>(out.data, {});
+  EXPECT(result_in(out) == 2);
+  ::suite::count_arguments<(3 > 2) + 1> < <<1, 2>> 1 >>> (out.data, 'a', 2.0, 3);
+  EXPECT(result_in(out) == 6);
+  apply<<<1, 1>>>(out.data, Square());
+  EXPECT(result_in(out) == 16);
+}
+
+#define LAUNCH_ONE(kernel, ...) kernel<<<1, 1>>>(__VA_ARGS__)
+
+template <class Kernel, class... Arguments>
+void launch_through(Kernel kernel, Arguments... arguments) {
+  kernel<<<1, 1>>>(arguments...);
+}
+
+CASE(kernels_are_named_through_macros_and_pointers) {
+  Owner out;
+  LAUNCH_ONE(set, out, 11);
+  EXPECT(result_in(out) == 11);
+  launch_through(set, out.data, 12);
+  EXPECT(result_in(out) == 12);
+  void (*table[])(int*, int) = {overloaded, set};
+  if (out[0] == 12) (*table[1])<<<1, 1>>>(out, 13);
+  EXPECT(result_in(out) == 13);
+  int next = 14;
+  // clang-format off
+  table[1]  // "<<<" in a comment
+      <<<dim3(1, 1),
+         1>>>(out,
+              next++);
+  // clang-format on
+  EXPECT(result_in(out) == 14 && next == 15);
+}
+
+extern __shared__ int at_namespace_scope[];
+__shared__ int also_outside;
+
+template <class T, int limit>
+__global__ void __launch_bounds__(limit, 1) through_shared(int* out) {
+  extern __shared__ __align__(16) unsigned char bytes[];
+  static __shared__ T first, second[2];
+  if (threadIdx.x == 0) {
+    reinterpret_cast<int*>(bytes)[1] = 1;
+    first = 20;
+    second[1] = 300;
+    also_outside = 4000;
+  }
+  __syncthreads();
+  if (threadIdx.x == 1) *out = at_namespace_scope[1] + first + second[1] + also_outside;
+}
+
+CASE(shared_memory_is_declared_in_every_way) {
+  Owner out;
+  through_shared<short, 64><<<1, 64, 8>>>(out);
+  EXPECT(result_in(out) == 4321);
+  through_shared<short, 64><<<1, 128, 8>>>(out);
+  EXPECT_FAILURE(hipGetLastError());
+}
+
+__device__ __noinline__ int twice(int x) { return 2 * x; }
+__device__ int plain = 1, table[2][2] = {{1, 2}, {3, 4}}, *pointer;
+__device__ int (*function)(int) = twice;
+static __device__ __constant__ Box<int> boxed{5};
+
+__global__ void use_variables(int* out) {
+  *out = function(plain + table[1][1] + boxed.value + *pointer);
+}
+
+CASE(device_variables_are_declared_in_every_way) {
+  Owner out;
+  Pinned<int> pointed_to;
+  pointed_to[0] = 1000;
+  const int ten = 10, hundred = 100;
+  OK(hipMemcpyToSymbol(table, &ten, sizeof ten, 3 * sizeof(int)));
+  OK(hipMemcpyToSymbol(boxed, &hundred, sizeof hundred));
+  OK(hipMemcpyToSymbol(pointer, &pointed_to.data, sizeof(int*)));
+  use_variables<<<1, 1>>>(out);
+  EXPECT(result_in(out) == 2222);
+  size_t bytes = 0;
+  OK(hipGetSymbolSize(&bytes, function));
+  EXPECT(bytes == sizeof(void*));
+}
+
+}  // namespace suite
+
+int main(int argc, char** argv) { return suite::run_cases(argc, argv); }
