@@ -4,5 +4,3 @@
 #include "graphs.hpp"
 #include "memory.hpp"
 #include "streams.hpp"
-
-int main(int argc, char** argv) { return suite::run_cases(argc, argv); }

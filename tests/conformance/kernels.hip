@@ -264,5 +264,3 @@ CASE(arguments_are_copied_at_the_launch) {
 }
 
 }  // namespace suite
-
-int main(int argc, char** argv) { return suite::run_cases(argc, argv); }

@@ -75,9 +75,9 @@ CASE(overloads_and_templates_are_resolved) {
   EXPECT(result_in(out) == 8);
   hipLaunchKernelGGL(size_of, 1, 1, 0, 0, out.data, 'c', NULL);
   EXPECT(result_in(out) == 1);
-  size_of<Box<Box<short>>><<<1, sizeof(Box<Box<Box<char>>>)>>>(out.data, {});
+  size_of<Box<Box<short>>><<<1, sizeof(Box<char>)>>>(out.data, {});
   EXPECT(result_in(out) == 2);
-  ::suite::count_arguments<(3 > 2) + 1> < <<1, 2>> 1 >>> (out.data, 'a', 2.0, 3);
+  ::suite::count_arguments<2><<<1, (2 >> 1)>>>(out.data, 'a', 2.0, 3);
   EXPECT(result_in(out) == 6);
   apply<<<1, 1>>>(out.data, Square());
   EXPECT(result_in(out) == 16);
@@ -159,5 +159,3 @@ CASE(device_variables_are_declared_in_every_way) {
 }
 
 }  // namespace suite
-
-int main(int argc, char** argv) { return suite::run_cases(argc, argv); }

@@ -227,3 +227,6 @@ inline void queue_digit(hipStream_t stream, const Pinned<int>& number, int digit
 }
 
 }  // namespace suite
+
+// Each program is one translation unit.
+int main(int argc, char** argv) { return suite::run_cases(argc, argv); }

@@ -1,0 +1,160 @@
+// The rewriter on its own: examples, then a seeded fuzz test. tests/conformance/launches.hip shows
+// that what it writes compiles and runs.
+#include "rewriter.hpp"
+
+#include <cstdio>
+#include <cstdlib>
+#include <random>
+#include <vector>
+
+namespace {
+
+using hip_cpu::rewrite;
+
+int failures = 0;
+
+void expect(bool holds, const char* what, const std::string& source) {
+  if (holds) return;
+  std::printf("%s\n--- for\n%s\n--- which gave\n%s\n", what, source.c_str(),
+              rewrite(source, {true}).c_str());
+  if (++failures == 5) std::exit(1);
+}
+
+void expect_text(const std::string& source, const char* text, bool present = true) {
+  expect((rewrite(source, {true}).find(text) != std::string::npos) == present, text, source);
+}
+
+void test_what_is_left_alone() {
+  for (const char* source :
+       {"// k<<<1, 1>>>();", "/* __shared__ */", "auto s = \"k<<<1, 1>>>() \\\" __device__\";",
+        "auto s = R\"x(\n)\" k<<<1, 1>>>();\n)x\";", "a = b << c >> d; v<w<x<int>>>(3);",
+        "friend S& operator<<<T>(S&, v<w<T>>>(x));", "k<<<1, 1>>(x);", "k<<<1, 1",
+        "__attribute__((__noinline__)) void f();", "int my__shared__ = 1'000;"}) {
+    expect(rewrite(source, {true}) == source, "it should be unchanged", source);
+  }
+}
+
+void test_launches() {
+  expect_text("if (a) k<<<1, 1>>>();", "\"k\"");
+  expect_text("if (a) (*k)<<<1, 1>>>();", "\"(*k)\"");
+  expect_text("else ::n::k<a<b>, (1 > 2)><<<1, 1>>>();", "\"::n::k<a<b>, (1 > 2)>\"");
+  expect_text("case 1: s->t[i].template k<T><<<1, 1>>>();", "\"s->t[i].template k<T>\"");
+  expect_text("return pick(\"a\")<<<1, 1>>>();", R"x("pick(\"a\")")x");
+  expect_text("k << <1, 1 >> > (x);", "hip_cpu::launch");
+  expect_text("k<<<f<a<b<c>>>(x), 1>>>(y);", "f<a<b<c>>>(x), 1)(y)");
+  expect_text("int n = 1'0; char c = '\"'; k<<<1, 1>>>();", "hip_cpu::launch");
+  expect_text("# 40 \"a b.hip\" 2\r\n\r\nk\r\n<<<1, 1>>>();", "\"a b.hip\", 41,");
+  expect_text("\xEF\xBB\xBFk<<<1, 1>>>();", "\"k\"");
+  expect_text("k<<<1, 1>>>(__null, f(__null));", "(nullptr, f(__null))");
+}
+
+void test_declarations() {
+  expect_text("void f() { extern volatile __shared__ T a[][4]; }", "(&a)[][4] = ");
+  expect_text("void f() { __shared__ P<a, b> x[N], *y; }", "sizeof(y), \"y\"");
+  expect_text("void f() { __shared__ P<a, b> x[N], *y; }", "\"a\"", false);
+  expect_text("void f() { __shared__ struct { int a; } s; }", "sizeof(s)");
+  expect_text("namespace n { __shared__ int s; }", "register_shared");
+  expect_text("extern \"C\" { __constant__ float c[2] = {1, f<a, b>::v}, d(2); }", "sizeof(d)");
+  expect_text("__device__ int a = f<x, y>::v;", "sizeof(v)", false);
+  expect_text("__device__ __managed__ int n::m;", "sizeof(n::m), true");
+  expect_text("void f() { static __device__ int calls; }", "sizeof(calls)");
+  for (const char* source :
+       {"__device__ int f(int);", "extern __device__ int e;", "__device__ T operator*(T a, T b);",
+        "auto l = [] __device__ (int x) { return x; };", "struct S { __device__ S() : a(1) {} };",
+        "template <class T> __device__ T v;", "auto l = [=] __device__ { return 1; };"}) {
+    expect_text(source, "register_variable", false);
+    expect_text(source, "__device__", false);
+  }
+  expect_text("__launch_bounds__(2 * N, 1) __global__ void k() {}", "(\"k\", 2 * N, 1)");
+  expect_text("template <> __global__ void k<int>(P p = {}) {}", "(\"k\", 1024)");
+  expect_text("#pragma unroll 4\nfor (;;);", "unroll", false);
+}
+
+// Every line ends in a comment that holds its number, which the rewriter has no reason to copy.
+std::string random_source(std::mt19937& random, int lines) {
+  static const std::vector<std::string> pieces = {"k<<<1, 2>>>(a, b);",
+                                                  "k<T>",
+                                                  "<<<",
+                                                  ">>>",
+                                                  ">>>(",
+                                                  "(",
+                                                  ")",
+                                                  "[",
+                                                  "]",
+                                                  "{",
+                                                  "}",
+                                                  "<",
+                                                  ">",
+                                                  ";",
+                                                  ",",
+                                                  "=",
+                                                  "*",
+                                                  "::",
+                                                  "->",
+                                                  ".",
+                                                  " ",
+                                                  " name ",
+                                                  " 1'0 ",
+                                                  " extern ",
+                                                  " static ",
+                                                  " template ",
+                                                  " namespace ",
+                                                  " operator ",
+                                                  " __shared__ ",
+                                                  " __device__ ",
+                                                  " __constant__ ",
+                                                  " __global__ ",
+                                                  " __launch_bounds__(",
+                                                  " __noinline__ ",
+                                                  " __null ",
+                                                  " __attribute__",
+                                                  "::hip_cpu::launch(",
+                                                  " __global__ void k(int a) {",
+                                                  " extern __shared__ int s[];",
+                                                  "\"text\"",
+                                                  "\r",
+                                                  "\xEF\xBB\xBF"};
+  std::string source;
+  for (int line = 0; line < lines; ++line) {
+    for (auto count = random() % 7; count > 0; --count) source += pieces[random() % pieces.size()];
+    source += " //@" + std::to_string(line) + "\n";
+  }
+  return source;
+}
+
+std::vector<std::string> split_lines(const std::string& text) {
+  std::vector<std::string> lines(1);
+  for (const char c : text) c == '\n' ? (void)lines.emplace_back() : lines.back().push_back(c);
+  return lines;
+}
+
+void fuzz(unsigned seed) {
+  std::mt19937 random(seed);
+  const int lines = 1 + static_cast<int>(random() % 12);
+  std::string source = random_source(random, lines);
+  const std::vector<std::string> rewritten = split_lines(rewrite(source, {seed % 2 == 0}));
+  for (int line = 0; line < lines; ++line) {
+    const std::string mark = "//@" + std::to_string(line);
+    expect(rewritten.at(line).find(mark) != std::string::npos, "a line moved", source);
+  }
+  // Then damage that cuts through tokens, comments and literals. Only the count can be checked.
+  const std::vector<std::string> damage = {
+      "\"", "'", "\\", "\n", "/*", "*/", "R\"(", ")\"", "\n# 7 \"", "\n#pragma unroll", {'\0'}};
+  for (int i = 0; i < 4; ++i) {
+    source.insert(random() % source.size(), damage[random() % damage.size()]);
+  }
+  source.resize(source.size() - random() % (source.size() / 4 + 1));
+  expect(split_lines(rewrite(source, {true})).size() == split_lines(source).size(),
+         "the number of lines changed", source);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  test_what_is_left_alone();
+  test_launches();
+  test_declarations();
+  const unsigned seeds = argc > 1 ? std::strtoul(argv[1], nullptr, 10) : 20000;
+  for (unsigned seed = 0; seed < seeds; ++seed) fuzz(seed);
+  return failures == 0 ? 0 : 1;
+}
