@@ -21,8 +21,11 @@ void launch_fill(unsigned* data, hipStream_t stream) {
   HIP_CHECK_LAUNCH();
 }
 
-// For a call that may fail. Its error is fetched, or the next launch would get the blame.
+// Lets the errors of a capture pass. They are fetched, or the next launch would get the blame.
 hipError_t tolerate(hipError_t status) {
+  if (status < hipErrorStreamCaptureUnsupported || status > hipErrorStreamCaptureWrongThread) {
+    HIP_CHECK(status);
+  }
   (void)hipGetLastError();
   return status;
 }

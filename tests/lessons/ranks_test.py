@@ -7,7 +7,8 @@ import tempfile
 import unittest
 from pathlib import Path
 
-LAUNCH = Path(__file__).resolve().parents[2] / "tools/launch"
+ROOT = Path(__file__).resolve().parents[2]
+LAUNCH = ROOT / "tools/launch"
 PROGRAM = Path(os.environ["HIP_LESSONS_BUILD"]) / "bin/10_halo_exchange"
 SMALL = ["--size", "8k", "--columns", "100", "--steps", "3", "--repeat", "1"]
 RANK = "rank=${OMPI_COMM_WORLD_RANK:-${PMI_RANK:-$SLURM_PROCID}}; "
@@ -58,6 +59,18 @@ class Ranks(unittest.TestCase):
                 script='HIP_LESSONS_CPU_DEVICES=2 exec "$@"')
             rows = json.loads(path.read_text())["tables"][0]["rows"]
         self.assertEqual([(row["device"], row["rows"]) for row in rows], [(1, 7), (0, 7), (1, 7)])
+
+    def test_the_checker_catches_a_halo_sent_too_early(self):
+        lines = (ROOT / "10_halo_exchange/main.hip").read_text().splitlines()
+        lines = [line for line in lines if "HIP_CHECK(hipStreamSynchronize" not in line]
+        send = next(at for at, line in enumerate(lines, 1) if "MPI_Sendrecv" in line)
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder) / "early.hip"
+            path.write_text("\n".join(lines))
+            result = subprocess.run([PROGRAM.with_name("hip-check"), path, "--", *SMALL],
+                                    capture_output=True, text=True, timeout=300)
+        self.assertEqual(result.returncode, 1, result.stderr)
+        self.assertRegex(result.stderr, rf"early.hip:{send}: error: .*\[host-read-before-wait\]")
 
 
 if __name__ == "__main__":
