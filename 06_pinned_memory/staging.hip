@@ -1,107 +1,110 @@
 // Lesson 06, going further: staging.
 //
 // An array that is too large to pin, or is copied only once, can go through a small ring of pinned
-// buffers. The driver does that too, but with one thread, and one core cannot keep up with the
-// link.
+// buffers. The driver does that too, but with one thread, which cannot keep up with the link.
 #include <hip/hip_runtime.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cstring>
 #include <string>
 #include <thread>
+#include <utility>
 #include <vector>
 
+#include "host_copy.hpp"
 #include "lesson.hpp"
 
 namespace {
 
-// One pinned buffer of the ring. Its stream tells when the device has finished with it.
+// One pinned buffer of the ring, and the event that tells when its latest copy has ended.
 struct Slot {
   explicit Slot(size_t n) : h_buffer(n) {}
   lesson::PinnedArray<unsigned> h_buffer;
-  lesson::Stream stream;
+  lesson::Event copied;
 };
 
-// The array is cut into pieces, and piece p goes through slot p % slots.size(). There are two
-// slots for each thread, so that it can work on one while the device copies the other.
+// Two slots for each thread, so that it can work on one while the device copies the other.
 struct Ring {
-  Ring(size_t threads, size_t piece_n) : threads(threads), piece_n(piece_n) {
+  Ring(size_t threads, size_t piece_n) : piece_n(piece_n) {
     slots.reserve(2 * threads);
-    for (size_t k = 0; k < 2 * threads; ++k) slots.emplace_back(piece_n);
+    while (slots.size() < 2 * threads) slots.emplace_back(piece_n);
   }
-  size_t threads, piece_n;
+  size_t piece_n;
   std::vector<Slot> slots;
+  lesson::Stream stream;  // one is enough, as there is only one link
 };
 
+// The whole array, or a piece of it.
 struct Job {
   unsigned* h_data;
   unsigned* d_data;
   size_t n;
+
+  size_t size_bytes() const { return n * sizeof(unsigned); }
 };
 
-struct Piece {
-  const Slot& slot;
-  unsigned* h_data;
-  unsigned* d_data;
-  size_t size_bytes;
-};
-
-// Thread t takes pieces t, t + threads, and so on. No two threads ever share a slot.
-std::vector<Piece> pieces_of(const Job& job, const Ring& ring, size_t thread) {
-  std::vector<Piece> pieces;
-  for (size_t p = thread; p * ring.piece_n < job.n; p += ring.threads) {
-    const size_t first = p * ring.piece_n, n = std::min(ring.piece_n, job.n - first);
-    pieces.push_back({ring.slots[p % ring.slots.size()], job.h_data + first, job.d_data + first,
-                      n * sizeof(unsigned)});
+// Hands the next piece to whichever thread asks, so that a slow thread holds nobody up.
+struct Pieces {
+  Job take() {
+    const size_t first = std::min(next.fetch_add(piece_n, std::memory_order_relaxed), all.n);
+    return {all.h_data + first, all.d_data + first, std::min(piece_n, all.n - first)};
   }
-  return pieces;
-}
+  Job all;
+  size_t piece_n;
+  std::atomic<size_t> next{0};
+};
 
-void upload_pieces(const std::vector<Piece>& pieces) {
-  for (const auto& [slot, h_data, d_data, size_bytes] : pieces) {
-    HIP_CHECK(hipStreamSynchronize(slot.stream));  // the slot's previous piece must have left
-    std::memcpy(slot.h_buffer, h_data, size_bytes);
-    HIP_CHECK(
-        hipMemcpyAsync(d_data, slot.h_buffer, size_bytes, hipMemcpyHostToDevice, slot.stream));
+void upload_pieces(Pieces& pieces, const Slot* slot, const Slot* other, hipStream_t stream) {
+  for (Job piece = pieces.take(); piece.n > 0; piece = pieces.take()) {
+    HIP_CHECK(hipEventSynchronize(slot->copied));  // the slot's previous piece must have left
+    std::memcpy(slot->h_buffer, piece.h_data, piece.size_bytes());
+    HIP_CHECK(hipMemcpyAsync(piece.d_data, slot->h_buffer, piece.size_bytes(),
+                             hipMemcpyHostToDevice, stream));
+    HIP_CHECK(hipEventRecord(slot->copied, stream));
+    std::swap(slot, other);
   }
 }
 
-void download_pieces(const std::vector<Piece>& pieces) {
-  const auto request = [&](size_t k) {
-    if (k >= pieces.size()) return;
-    const auto& [slot, h_data, d_data, size_bytes] = pieces[k];
-    HIP_CHECK(
-        hipMemcpyAsync(slot.h_buffer, d_data, size_bytes, hipMemcpyDeviceToHost, slot.stream));
+void download_pieces(Pieces& pieces, const Slot* slot, const Slot* other, hipStream_t stream) {
+  const auto request = [&](const Slot* into) {
+    const Job piece = pieces.take();
+    if (piece.n == 0) return piece;
+    HIP_CHECK(hipMemcpyAsync(into->h_buffer, piece.d_data, piece.size_bytes(),
+                             hipMemcpyDeviceToHost, stream));
+    HIP_CHECK(hipEventRecord(into->copied, stream));
+    return piece;
   };
-  request(0);
-  for (size_t k = 0; k < pieces.size(); ++k) {
-    request(k + 1);                                          // into the other slot
-    HIP_CHECK(hipStreamSynchronize(pieces[k].slot.stream));  // this piece must have arrived
-    std::memcpy(pieces[k].h_data, pieces[k].slot.h_buffer, pieces[k].size_bytes);
+  for (Job piece = request(slot); piece.n > 0; std::swap(slot, other)) {
+    const Job next = request(other);
+    HIP_CHECK(hipEventSynchronize(slot->copied));  // this piece must have arrived
+    lesson::copy_past_cache(piece.h_data, slot->h_buffer, piece.size_bytes());
+    piece = next;
   }
 }
 
-void staged(const Job& job, const Ring& ring, void (*move_pieces)(const std::vector<Piece>&)) {
+void staged(const Job& job, const Ring& ring, decltype(upload_pieces) move_pieces) {
   int device = 0;
   HIP_CHECK(hipGetDevice(&device));
-  std::vector<std::thread> threads(ring.threads);
-  for (size_t t = 0; t < ring.threads; ++t) {
+  Pieces pieces{job, ring.piece_n};
+  std::vector<std::thread> threads(ring.slots.size() / 2);
+  for (size_t t = 0; t < threads.size(); ++t) {
     threads[t] = std::thread([&, t] {
       HIP_CHECK(hipSetDevice(device));  // a new thread starts on device 0
-      move_pieces(pieces_of(job, ring, t));
+      move_pieces(pieces, &ring.slots[2 * t], &ring.slots[2 * t + 1], ring.stream);
     });
   }
   for (std::thread& thread : threads) thread.join();
-  HIP_CHECK(hipDeviceSynchronize());  // the last uploads are still on their way
+  HIP_CHECK(hipStreamSynchronize(ring.stream));  // the last uploads are still on their way
 }
 
 void upload(const Job& job) {
-  HIP_CHECK(hipMemcpy(job.d_data, job.h_data, job.n * sizeof(unsigned), hipMemcpyHostToDevice));
+  HIP_CHECK(hipMemcpy(job.d_data, job.h_data, job.size_bytes(), hipMemcpyHostToDevice));
   HIP_CHECK(hipDeviceSynchronize());  // from pageable memory, the call may return a little early
 }
 
 void download(const Job& job) {
-  HIP_CHECK(hipMemcpy(job.h_data, job.d_data, job.n * sizeof(unsigned), hipMemcpyDeviceToHost));
+  HIP_CHECK(hipMemcpy(job.h_data, job.d_data, job.size_bytes(), hipMemcpyDeviceToHost));
 }
 
 void report(lesson::Run& run, lesson::Comparison& forms, const std::string& way, size_t n) {
@@ -118,7 +121,7 @@ void report(lesson::Run& run, lesson::Comparison& forms, const std::string& way,
 
 void compare_uploads(lesson::Run& run, const Job& pageable, const Job& pinned, const Ring& ring) {
   const auto reset = [&] {
-    HIP_CHECK(hipMemset(pinned.d_data, lesson::poison_byte, pinned.n * sizeof(unsigned)));
+    HIP_CHECK(hipMemset(pinned.d_data, lesson::poison_byte, pinned.size_bytes()));
     HIP_CHECK(hipDeviceSynchronize());
   };
   // This also leaves the input in the pinned array, ready for the next upload from there.
@@ -153,11 +156,12 @@ void compare_downloads(lesson::Run& run, const Job& pageable, const Job& pinned,
 }  // namespace
 
 int main(int argc, char** argv) {
-  const size_t cores = std::clamp(std::thread::hardware_concurrency(), 2u, 8u);
+  const size_t cores =
+      std::clamp(std::thread::hardware_concurrency(), 4u, 16u) - 2;  // two to spare
   lesson::Run run(
       argc, argv, "Moves a pageable array through a ring of pinned buffers, with several threads.",
       {lesson::size_option("--size", "size of the array", {512 * lesson::MiB, 64 * lesson::MiB}),
-       lesson::size_option("--piece", "size of each pinned buffer", 4 * lesson::MiB),
+       lesson::size_option("--piece", "size of each pinned buffer", 2 * lesson::MiB),
        lesson::count_option("--threads", "host threads", cores, 64), lesson::repeat_option(),
        lesson::timeline_option()});
   const size_t threads = run.count("--threads");
