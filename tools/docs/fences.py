@@ -10,6 +10,7 @@ from cpp_source import Definition, definitions
 
 MARKER = re.compile(r"^<!-- *(?P<kind>excerpt|output):(?P<words>[^\n]*?)-->\n"
                     r"(?:(?P<opening>```\w+\n)(?P<body>(?:(?!```)[^\n]*\n)*)```$)?", re.M)
+TIMELINES = re.compile(r"(?:^Timeline: (?:.+\n)+\n)+", re.M)
 
 
 def excerpt(page: Path, words: list[str]) -> tuple[Path, Definition]:
@@ -31,12 +32,14 @@ def excerpt(page: Path, words: list[str]) -> tuple[Path, Definition]:
 
 
 def output(root: Path, words: list[str]) -> str:
-    if len(words) != 1:
-        raise DocsError("write <!-- output: PROGRAM -->")
+    """A program's output. Pages show its timeline as a figure, so that is cut unless `whole`."""
+    if not words or words[1:] not in ([], ["whole"]):
+        raise DocsError("write <!-- output: PROGRAM --> or <!-- output: PROGRAM whole -->")
     result = Path("docs", "results", words[0] + ".txt")
     if not (root / result).is_file():
         raise DocsError(f"there is no {result}; capture it on a GPU")
-    return read(root / result).strip("\n") + "\n"
+    text = read(root / result).strip("\n") + "\n"
+    return text if words[1:] else TIMELINES.sub("[The text timeline is left out here.]\n\n", text)
 
 
 def filled(root: Path, page: Path, problems: list[str]) -> str:

@@ -14,7 +14,7 @@ from course import DocsError, read
 from plot import Chart, Panel
 
 # The group of a program's timeline that its README talks about. The others show every group.
-TIMELINE_GROUP = {"03_streams": 1, "04_async_overlap": 1}
+TIMELINE_GROUP = {"03_streams": 1, "04_async_overlap": 1, "06_pinned_memory_staging": 1}
 CHUNK_RUNS = "04_chunks_*.json"
 
 
