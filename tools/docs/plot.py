@@ -89,13 +89,12 @@ class Chart:
             self.parts.append(f'<path class="rule" d="M{LEFT} {to_y(level):.1f}H{RIGHT}"/>')
             self.parts.append(text(LEFT - 10, to_y(level) + 5, f"{level:g}", ' text-anchor="end"'))
         self.y += LINE_HEIGHT
-        free_from = 0.0
+        room, free_from = 11 * max(len(label(x)) for x in xs), 0.0
         for x in xs:
             self.parts.append(f'<path class="rule" d="M{to_x(x):.1f} {bottom:.1f}v6"/>')
-            half_width = 6 * len(label(x))
-            if to_x(x) - half_width >= free_from:
+            if to_x(x) >= free_from:
                 self.parts.append(text(to_x(x), self.y, label(x), ' text-anchor="middle"'))
-                free_from = to_x(x) + half_width + 4
+                free_from = to_x(x) + room
         for number, series in enumerate(panel.series):
             points = [(to_x(x), to_y(value)) for x, value in zip(xs, series) if value is not None]
             self.parts.append(curve(number, points))
