@@ -1,0 +1,32 @@
+// Runs and verifies mailbox.hip. The include path selects whose: the learner's, or the solution.
+#include <mailbox.hip>
+
+#include "harness.hpp"
+
+namespace exercise {
+
+void trial(size_t n) {
+  const unsigned flag = 7;
+  const bool sees =
+      expect(wait_for(&flag, 7, 1), "wait_for() returned false for a flag that is set.");
+  expect(!wait_for(&flag, 1000, 1), "wait_for() returned true for a value that never came.");
+  if (!sees) return;
+
+  const unsigned rounds = 1 + n % 11;
+  const lesson::PinnedArray<Mailbox> box(1, hipHostMallocCoherent | hipHostMallocMapped);
+  const lesson::Stream stream(hipStreamNonBlocking);
+  box[0] = Mailbox{};
+  std::vector<unsigned> answers(rounds, ~0u);
+  hipLaunchKernelGGL(serve, 1, 64, 0, stream, box.get(), rounds);
+  HIP_CHECK_LAUNCH();
+  for (unsigned k = 0; k < rounds && !session.wrong; ++k) {
+    expect(ask(box, k + 1, input(k), &answers[k]),
+           "ask() got no answer. Each side must set its flag to the number of the round.");
+  }
+  HIP_CHECK(hipStreamSynchronize(stream));
+  expect_values("the list of answers", answers.data(), rounds, worked_input);
+}
+
+}  // namespace exercise
+
+int main(int argc, char** argv) { return exercise::run(argc, argv, exercise::trial); }

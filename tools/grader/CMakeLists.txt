@@ -1,0 +1,55 @@
+# The grader, and two programs for each exercise: the harness around our solution, which is tested
+# on every GPU, and the harness around the learner's file, which only `make try` builds.
+
+# Builds HARNESS with the NAME.hip that lies in `folder`.
+function(add_exercise_program target harness folder uses_mpi)
+  hip_lessons_add_executable(${target} "${harness}")
+  target_include_directories(${target} PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}" "${folder}")
+  if(uses_mpi)
+    target_link_libraries(${target} PRIVATE MPI::MPI_CXX)
+  endif()
+endfunction()
+
+function(add_exercise harness)
+  string(REGEX MATCH "([^/]+)/exercises/([^/]+)_harness\\.hip$" ignored "${harness}")
+  set(lesson ${CMAKE_MATCH_1})
+  set(name ${CMAKE_MATCH_2})
+  file(STRINGS "${harness}" uses_mpi REGEX "^#include <mpi\\.h>")
+  set(try_folder "${PROJECT_BINARY_DIR}/try/${name}")
+  if(uses_mpi AND NOT MPI_CXX_FOUND)
+    file(REMOVE_RECURSE "${try_folder}")
+    hip_lessons_skip_test(solution.${name} "${HIP_LESSONS_MPI_PACKAGES}" exercises)
+    return()
+  endif()
+
+  # The grader writes a NAME.hip here that includes the learner's.
+  file(MAKE_DIRECTORY "${try_folder}")
+  add_exercise_program(try_${name} "${harness}" "${try_folder}" "${uses_mpi}")
+  set_target_properties(try_${name} PROPERTIES EXCLUDE_FROM_ALL ON OUTPUT_NAME ${name}
+                                               RUNTIME_OUTPUT_DIRECTORY "${try_folder}")
+
+  # On the CPU backend, tests/exercises runs the solutions through the grader instead.
+  if(NOT HIP_LESSONS_SELECTED STREQUAL "cpu")
+    add_exercise_program(solution_${name} "${harness}" "${PROJECT_SOURCE_DIR}/${lesson}/exercises"
+                         "${uses_mpi}")
+    set(ranks "")
+    if(uses_mpi)
+      set(ranks RANKS 2)
+    endif()
+    hip_lessons_add_test(solution.${name} solution_${name} ${ranks} LABELS exercises)
+  endif()
+endfunction()
+
+file(GLOB harnesses CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/[0-9][0-9]_*/exercises/*_harness.hip")
+foreach(harness IN LISTS harnesses)
+  add_exercise("${harness}")
+endforeach()
+
+if(HIP_LESSONS_SELECTED STREQUAL "cpu")
+  add_executable(hip-grader commands.cpp course.cpp files.cpp grade.cpp main.cpp rules.cpp sheet.cpp
+                            workspace.cpp)
+  target_include_directories(hip-grader PRIVATE "${HIP_LESSONS_COMMON_DIR}")
+  target_link_libraries(hip-grader PRIVATE hip_check_driver)
+  # A learner waits for this build, and hardly any of a grade's time is spent here.
+  target_compile_options(hip-grader PRIVATE -O0)
+endif()

@@ -1,0 +1,112 @@
+#include "course.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <map>
+#include <set>
+#include <stdexcept>
+#include <tuple>
+
+namespace grader {
+namespace {
+
+namespace fs = std::filesystem;
+
+Path source_of(const Exercise& exercise) { return exercise.folder / (exercise.name + ".hip"); }
+
+// Resolves the source's #ifdef STARTER and #ifndef STARTER, which do not nest.
+std::string cut(const Exercise& exercise, bool starter) {
+  std::string text;
+  bool keeping = true;
+  for (const std::string& line : read_lines(source_of(exercise))) {
+    if (line == "#ifdef STARTER" || line == "#ifndef STARTER") {
+      keeping = starter == (line == "#ifdef STARTER");
+    } else if (line == "#else") {
+      keeping = !keeping;
+    } else if (line == "#endif") {
+      keeping = true;
+    } else if (line.rfind("#if", 0) == 0) {
+      throw std::runtime_error(source_of(exercise).string() + ": only STARTER may be tested");
+    } else if (keeping) {
+      text += line + "\n";
+    }
+  }
+  return text;
+}
+
+Setting parse_setting(const std::string& text) {
+  Setting setting;
+  const std::map<std::string, int*> numbers = {
+      {"devices", &setting.devices}, {"wavefront", &setting.wavefront}, {"ranks", &setting.ranks}};
+  const std::vector<std::string> words = words_of(text);
+  for (size_t at = 0; at < words.size(); at += 2) {
+    const int number = at + 1 < words.size() ? std::atoi(words[at + 1].c_str()) : 0;
+    if (!numbers.count(words[at]) || number < 1) {
+      throw std::runtime_error("expected 'run: [devices N] [wavefront N] [ranks N]': " + text);
+    }
+    *numbers.at(words[at]) = number;
+  }
+  return setting;
+}
+
+Exercise read_exercise(const Path& description) {
+  const Fields fields(description);
+  Exercise exercise;
+  exercise.folder = description.parent_path();
+  exercise.lesson = exercise.folder.parent_path().filename();
+  exercise.name = description.stem();
+  exercise.kind = fields.get("kind");
+  exercise.hints = fields.all("hint");
+  try {
+    if ((exercise.kind != "write" && exercise.kind != "mend") || exercise.hints.empty()) {
+      throw std::runtime_error("expected 'kind: write' or 'kind: mend', and at least one hint");
+    }
+    for (const std::string& rule : fields.all("rule")) exercise.rules.emplace_back(rule);
+    for (const std::string& run : fields.all("run")) exercise.runs.push_back(parse_setting(run));
+  } catch (const std::runtime_error& error) {
+    throw std::runtime_error(description.string() + ": " + error.what());
+  }
+  if (exercise.runs.empty()) exercise.runs.emplace_back();
+  return exercise;
+}
+
+}  // namespace
+
+std::string Exercise::starter() const { return cut(*this, true); }
+
+std::string Exercise::solution() const { return cut(*this, false); }
+
+std::string Exercise::task() const {
+  std::string text;
+  for (const std::string& line : read_lines(source_of(*this))) {
+    if (line.rfind("//", 0) != 0) break;
+    text += line.substr(std::min<size_t>(line.size(), 3)) + "\n";
+  }
+  return text;
+}
+
+std::vector<Exercise> read_course(const Path& root) {
+  const std::string ending = "_harness.hip";
+  std::vector<Exercise> course;
+  std::set<std::string> names;
+  for (const fs::directory_entry& lesson : fs::directory_iterator(root)) {
+    const Path folder = lesson.path() / "exercises";
+    const unsigned char initial = lesson.path().filename().string()[0];
+    if (!std::isdigit(initial) || !fs::is_directory(folder)) continue;
+    for (const fs::directory_entry& file : fs::directory_iterator(folder)) {
+      const std::string name = file.path().stem();
+      if (file.path().extension() != ".txt" || !fs::exists(folder / (name + ending))) continue;
+      if (!names.insert(name).second) throw std::runtime_error("two exercises are called " + name);
+      course.push_back(read_exercise(file.path()));
+    }
+  }
+  if (course.empty()) throw std::runtime_error("there are no exercises in " + root.string());
+  const auto place = [](const Exercise& e) {
+    return std::tuple(e.lesson, e.kind == "mend", e.name);
+  };
+  std::sort(course.begin(), course.end(),
+            [&](const Exercise& a, const Exercise& b) { return place(a) < place(b); });
+  return course;
+}
+
+}  // namespace grader

@@ -1,0 +1,195 @@
+#include "rules.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <stdexcept>
+
+#include "files.hpp"
+
+namespace grader {
+namespace {
+
+using hip_check::Operation;
+using Operations = std::vector<const Operation*>;
+
+const std::map<std::string, Rule::Test> tests = {{"overlap", Rule::Test::overlap},
+                                                 {"in-flight", Rule::Test::in_flight},
+                                                 {"independent", Rule::Test::independent},
+                                                 {"ordered", Rule::Test::ordered}};
+
+// The kernels of harness.hpp, by their names in a rule.
+const std::map<std::string, std::string> markers = {{"returned", "harness_returned"},
+                                                    {"host-work", "harness_host_work"},
+                                                    {"earlier", "harness_earlier"}};
+
+const std::set<std::string> kinds = {"upload", "download",     "kernel",
+                                     "work",   "first-record", "last-record"};
+
+bool matches(const Operation& operation, const std::string& selector) {
+  if (markers.count(selector)) return operation.name == markers.at(selector);
+  if (operation.name.rfind("harness_", 0) == 0) return false;
+  if (selector == "first-record" || selector == "last-record") return operation.kind == "record";
+  if (selector != "work") return operation.kind == selector;
+  return operation.kind == "kernel" || operation.bytes != 0;
+}
+
+// The operations queued during one call of the learner's code, and which comes before which.
+class Call {
+ public:
+  // An edge always leads to a later operation, so no path leaves this range and comes back.
+  Call(const Operation* begin, const Operation* end) : begin_(begin), end_(end) {
+    const size_t count = end - begin;
+    ancestors_.assign(count, std::vector<bool>(count));
+    for (size_t at = 0; at < count; ++at) {
+      for (const hip_check::Predecessor& edge : begin[at].after) {
+        if (edge.id < begin->id) continue;
+        const size_t from = edge.id - begin->id;
+        ancestors_[at][from] = true;
+        for (size_t k = 0; k < from; ++k) {
+          if (ancestors_[from][k]) ancestors_[at][k] = true;
+        }
+      }
+    }
+  }
+
+  bool before(const Operation* a, const Operation* b) const {
+    return ancestors_[b - begin_][a - begin_];
+  }
+
+  Operations select(const std::string& selector) const {
+    Operations found;
+    for (const Operation* operation = begin_; operation != end_; ++operation) {
+      if (matches(*operation, selector)) found.push_back(operation);
+    }
+    if (selector == "first-record" && !found.empty()) return {found.front()};
+    if (selector == "last-record" && !found.empty()) return {found.back()};
+    return found;
+  }
+
+  // Names a wait of the host, or a use of the null stream, on the way from `a` to `b`.
+  std::string blame(const Operation* a, const Operation* b) const {
+    for (const Operation* to = a + 1; to <= b; ++to) {
+      if (to != b && !before(to, b)) continue;
+      for (const hip_check::Predecessor& edge : to->after) {
+        if (edge.id < a->id) continue;
+        const Operation* from = begin_ + (edge.id - begin_->id);
+        // What a stream orders anyway is not the fault of a wait.
+        if ((from != a && !before(a, from)) || from->stream == to->stream) continue;
+        if (std::string note = describe(edge, *from, *to); !note.empty()) return note;
+      }
+    }
+    return "";
+  }
+
+ private:
+  static std::string describe(const hip_check::Predecessor& edge, const Operation& from,
+                              const Operation& to) {
+    const auto note = [](const std::string& file, int line, const std::string& text) {
+      return file + ":" + std::to_string(line) + ": note: " + text + "\n";
+    };
+    if (edge.reason == "host-wait") {
+      return note(edge.file, edge.line, edge.call + " makes the host wait here");
+    }
+    if (edge.reason == "pageable-copy") {
+      return note(edge.file, edge.line, "the host waits here, as this copy's memory is pageable");
+    }
+    if (edge.reason != "null-stream") return "";
+    const Operation& user = to.stream_kind == "null" || from.name == "harness_earlier" ? to : from;
+    return note(user.file, user.line, "the null stream and blocking streams wait for each other");
+  }
+
+  const Operation *begin_, *end_;
+  std::vector<std::vector<bool>> ancestors_;
+};
+
+// Copies count by their bytes, so that a few tiny ones cannot stand in for the real work.
+bool enough_overlap(const Rule& rule, const Call& call, const Operations& firsts,
+                    const Operations& seconds) {
+  double total = 0, overlapping = 0;
+  for (const Operation* a : firsts) {
+    const auto runs_beside = [&](const Operation* b) {
+      if (b > a) return !call.before(a, b);
+      return b < a && rule.test == Rule::Test::overlap && !call.before(b, a);
+    };
+    const double weight = std::max<double>(a->bytes, 1);
+    total += weight;
+    if (std::any_of(seconds.begin(), seconds.end(), runs_beside)) overlapping += weight;
+  }
+  // Chunks differ by an element or so, which must not decide a grade.
+  return total > 0 && overlapping >= 0.95 * rule.share * total;
+}
+
+std::string blame_any(const Call& call, const Operations& firsts, const Operations& seconds) {
+  for (const Operation* a : firsts) {
+    for (const Operation* b : seconds) {
+      if (!call.before(a, b)) continue;
+      if (std::string note = call.blame(a, b); !note.empty()) return note;
+    }
+  }
+  return "";
+}
+
+std::optional<Breach> judge(const Rule& rule, const Call& call) {
+  const Operations firsts = call.select(rule.first), seconds = call.select(rule.second);
+  size_t ordered_pairs = 0;
+  for (const Operation* a : firsts) {
+    for (const Operation* b : seconds) ordered_pairs += call.before(a, b);
+  }
+  if (rule.test == Rule::Test::ordered) {
+    if (ordered_pairs != 0 && ordered_pairs == firsts.size() * seconds.size()) return {};
+    return Breach{"missing-wait", rule.sentence, ""};
+  }
+  if (rule.test == Rule::Test::independent) {
+    if (ordered_pairs == 0) return {};
+    return Breach{"needless-wait", rule.sentence, blame_any(call, firsts, seconds)};
+  }
+  if (enough_overlap(rule, call, firsts, seconds)) return {};
+  std::string note = rule.test == Rule::Test::overlap ? blame_any(call, seconds, firsts) : "";
+  if (note.empty()) note = blame_any(call, firsts, seconds);
+  return Breach{"no-overlap", rule.sentence, note};
+}
+
+}  // namespace
+
+Rule::Rule(const std::string& text) {
+  const size_t bar = text.find(" | ");
+  const std::vector<std::string> words = words_of(text.substr(0, bar));
+  if (bar == std::string::npos || words.size() < 3 || words.size() > 4 || !tests.count(words[0])) {
+    throw std::runtime_error("expected 'rule: TEST [SHARE] FIRST SECOND | SENTENCE': " + text);
+  }
+  test = tests.at(words[0]);
+  first = words[words.size() - 2];
+  second = words.back();
+  sentence = text.substr(bar + 3);
+  if (words.size() == 4) share = std::strtod(words[1].c_str(), nullptr);
+  if (!(share > 0 && share <= 1)) throw std::runtime_error("a share is above 0, up to 1: " + text);
+  for (const std::string& selector : {first, second}) {
+    if (!markers.count(selector) && !kinds.count(selector)) {
+      throw std::runtime_error("a rule names unknown operations: " + selector);
+    }
+  }
+}
+
+std::optional<Breach> find_breach(const std::vector<Rule>& rules,
+                                  const std::vector<Operation>& operations) {
+  if (rules.empty()) return {};
+  constexpr long most_operations = 2000;  // the table of ancestors grows with the square
+  const Operation* begin = nullptr;
+  for (const Operation& operation : operations) {
+    if (operation.name == "harness_called") begin = &operation;
+    if (operation.name != "harness_returned" || begin == nullptr) continue;
+    if (&operation - begin > most_operations) {
+      return Breach{"too-many-operations",
+                    "One call queued over 2000 operations. Work on larger pieces.", ""};
+    }
+    const Call call(begin, &operation + 1);
+    for (const Rule& rule : rules) {
+      if (std::optional<Breach> breach = judge(rule, call)) return breach;
+    }
+  }
+  if (begin == nullptr) throw std::runtime_error("the harness never used exercise::call()");
+  return {};
+}
+
+}  // namespace grader
