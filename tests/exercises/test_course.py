@@ -1,0 +1,51 @@
+"""Every starter compiles and fails for the reason that its NAME.txt gives; every solution passes."""
+
+import re
+import unittest
+
+from learner import ROOT, LearnerTest
+
+
+class CourseTest(LearnerTest):
+    def check_exercises(self, with_mpi):
+        descriptions = [path for path in sorted(ROOT.glob("[0-9][0-9]_*/exercises/*.txt"))
+                        if ("run: ranks" in path.read_text()) == with_mpi]
+        self.assertTrue(descriptions)
+        for description in descriptions:
+            name = description.stem
+            reason = re.search(r"^starter: (.*)", description.read_text(), re.M)[1]
+            with self.subTest(starter=name):
+                self.assert_grade(name, self.starter(name), "failed", reason)
+            with self.subTest(solution=name):
+                self.assert_grade(name, self.solution(name), "passed")
+
+
+class WithoutMpi(CourseTest):
+    def test_starters_and_solutions(self):
+        self.check_exercises(with_mpi=False)
+
+    def test_every_lesson_has_one_to_write_and_one_to_mend(self):
+        rows = self.rows().values()
+        for main in ROOT.glob("[0-9][0-9]_*/main.hip"):
+            own = [row for row in rows if row["lesson"] == main.parent.name]
+            self.assertEqual([row["kind"] for row in own], ["write", "mend"], main.parent.name)
+            readme = (main.parent / "exercises" / "README.md").read_text(encoding="utf-8")
+            for row in own:
+                starter = self.starter(row["exercise"])
+                self.assertIn(row["exercise"], readme)
+                self.assertNotIn("STARTER", starter)
+                self.assertEqual("GAP 1" in starter, row["kind"] == "write")
+
+
+class WithMpi(CourseTest):
+    def test_starters_and_solutions(self):
+        self.check_exercises(with_mpi=True)
+
+    def test_waiting_for_the_interior_hides_nothing(self):
+        text = self.edit(self.solution("stale_halo"),
+                         ("hipStreamSynchronize(s.data)", "hipDeviceSynchronize()"))
+        self.assert_grade("stale_halo", text, "failed", "no-overlap", "hipDeviceSynchronize")
+
+
+if __name__ == "__main__":
+    unittest.main()
