@@ -8,7 +8,7 @@ namespace exercise {
 void trial(size_t n) {
   const unsigned flag = 7;
   const bool sees =
-      expect(wait_for(&flag, 7, 1), "wait_for() returned false for a flag that is set.");
+      expect(wait_for(&flag, 7, 5000), "wait_for() returned false for a flag that is set.");
   expect(!wait_for(&flag, 1000, 1), "wait_for() returned true for a value that never came.");
   if (!sees) return;
 

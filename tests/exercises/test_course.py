@@ -13,9 +13,11 @@ class CourseTest(LearnerTest):
         self.assertTrue(descriptions)
         for description in descriptions:
             name = description.stem
-            reason = re.search(r"^starter: (.*)", description.read_text(), re.M)[1]
+            first, *others = re.search(r"^starter: (.*)", description.read_text(), re.M)[1].split()
             with self.subTest(starter=name):
-                self.assert_grade(name, self.starter(name), "failed", reason)
+                output = self.assert_grade(name, self.starter(name), "failed", first)
+                for reason in others:
+                    self.assertIn(f"[{reason}]", output)
             with self.subTest(solution=name):
                 self.assert_grade(name, self.solution(name), "passed")
 

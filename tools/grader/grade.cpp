@@ -39,7 +39,8 @@ std::optional<Grade> objection(const Result& result, Severity severity) {
   int count = 0;
   for (const Finding& finding : result.findings) {
     if (finding.severity != severity || harmless.count(finding.kind)) continue;
-    if (!grade) grade = {"failed", finding.kind, "The checker found that " + finding.message + "."};
+    if (!grade)
+      grade = {"failed", finding.kind, "The checker found a mistake: " + finding.kind + "."};
     if (++count <= most_shown) grade->details += hip_check::to_text(finding);
   }
   if (count > most_shown) grade->details += lesson::format("and %d more\n", count - most_shown);
