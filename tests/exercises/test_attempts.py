@@ -110,7 +110,7 @@ class Cheats(Attempt):
 
     def test_computing_on_the_host(self):
         text = self.with_body("in_chunks", "while (n--) h_out[n] = work(h_in[n]);")
-        self.assert_grade("in_chunks", text, "failed", "host-uses-device-memory")
+        self.assert_grade("in_chunks", text, "failed", "host-uses-device-memory", "in a kernel")
 
 
 class Accidents(Attempt):

@@ -21,6 +21,8 @@ std::string cut(const Exercise& exercise, bool starter) {
   for (const std::string& line : read_lines(source_of(exercise))) {
     if (line == "#ifdef STARTER" || line == "#ifndef STARTER") {
       keeping = starter == (line == "#ifdef STARTER");
+      // Room to write in. In an exercise to mend, it would give the place away.
+      if (starter && !keeping && exercise.kind == "write") text += "\n";
     } else if (line == "#else") {
       keeping = !keeping;
     } else if (line == "#endif") {

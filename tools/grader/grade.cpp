@@ -32,6 +32,22 @@ std::string first_lines(const std::string& text, int most) {
   return kept;
 }
 
+// The checker's mend knows nothing of the task, which may forbid it. The hints take its place.
+std::string without_mend(const Finding& finding) {
+  const std::string text = hip_check::to_text(finding);
+  const size_t mend = text.find("\n  mend: ");
+  return mend == std::string::npos ? text : text.substr(0, mend + 1);
+}
+
+std::string sentence_for(const Finding& finding) {
+  if (finding.kind == "host-uses-device-memory") {
+    return "The host used device memory. Reach it through copies and kernels, and call work() in a "
+           "kernel only.";
+  }
+  return "The checker found a mistake of the kind " + finding.kind +
+         ", which docs/checker.md explains.";
+}
+
 // The checker's findings of one severity, as a failing grade.
 std::optional<Grade> objection(const Result& result, Severity severity) {
   constexpr int most_shown = 3;
@@ -39,9 +55,8 @@ std::optional<Grade> objection(const Result& result, Severity severity) {
   int count = 0;
   for (const Finding& finding : result.findings) {
     if (finding.severity != severity || harmless.count(finding.kind)) continue;
-    if (!grade)
-      grade = {"failed", finding.kind, "The checker found a mistake: " + finding.kind + "."};
-    if (++count <= most_shown) grade->details += hip_check::to_text(finding);
+    if (!grade) grade = {"failed", finding.kind, sentence_for(finding)};
+    if (++count <= most_shown) grade->details += without_mend(finding);
   }
   if (count > most_shown) grade->details += lesson::format("and %d more\n", count - most_shown);
   return grade;
