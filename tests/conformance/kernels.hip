@@ -178,7 +178,7 @@ __global__ void compute(float* out, float two, unsigned long long* ticks) {
                            __fdividef(4, two),
                            __int_as_float(__float_as_int(two)),
                            static_cast<float>(__popc(0x11U) * __ffs(1) + __clz(-1)),
-                           fmaf(two, two, -two),
+                           fmaf(two, two, -2),
                            __saturatef(two) * 2};
   for (int i = 0; i < 10; ++i) out[i] = results[i];
   for (int tries = 0; tries < 1'000'000 && *ticks == 0; ++tries) *ticks = clock64() - start;
@@ -207,7 +207,8 @@ __global__ void use_vectors(float4* out, int2 in) {
 }
 
 CASE(vector_types_have_their_layout_and_operators) {
-  static_assert(sizeof(float4) == 16 && alignof(float4) == 16 && sizeof(uchar4) == 4);
+  static_assert(sizeof(float4) == 16 && sizeof(uchar4) == 4);
+  static_assert(alignof(float4) == 16);
   OnDevice<float4> out;
   LAUNCH(use_vectors, 1, 1, 0, nullptr, out.data, make_int2(1, 2));
   const float4 v = out.read()[0];

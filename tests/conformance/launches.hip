@@ -109,6 +109,27 @@ CASE(kernels_are_named_through_macros_and_pointers) {
   EXPECT(result_in(out) == 14 && next == 15);
 }
 
+void (*chosen)(int*, int);
+
+template <int value>
+__global__ void set_constant(int* out, int more = 0) {
+  *out = value + more;
+}
+
+CASE(a_kernel_pointer_is_read_at_the_launch) {
+  Owner first, second, third;
+  Gate gate;
+  gate.close(nullptr);
+  void (*local)(int*, int) = chosen = set;
+  chosen<<<1, 1>>>(first, 21);
+  (*local)<<<1, 1>>>(second, 22);
+  local = chosen = nullptr;
+  const int constant = 23;
+  set_constant<constant><<<1, 1>>>(third);
+  gate.open();
+  EXPECT(result_in(first) == 21 && second[0] == 22 && third[0] == 23);
+}
+
 extern __shared__ int at_namespace_scope[];
 __shared__ int also_outside;
 

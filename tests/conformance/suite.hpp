@@ -65,10 +65,14 @@ struct Case {
   const char* name;
   void (*run)();
 };
-inline std::vector<Case> cases;
+
+inline std::vector<Case>& cases() {
+  static std::vector<Case> all;
+  return all;
+}
 
 inline bool list_case(const char* name, void (*run)()) {
-  cases.push_back({name, run});
+  cases().push_back({name, run});
   return true;
 }
 
@@ -82,7 +86,7 @@ inline int run_cases(int argc, char** argv) {
     return 77;
   }
   int ran = 0;
-  for (const Case& each : cases) {
+  for (const Case& each : cases()) {
     bool chosen = argc == 1;
     for (int i = 1; i < argc; ++i) chosen = chosen || std::strcmp(argv[i], each.name) == 0;
     if (!chosen) continue;

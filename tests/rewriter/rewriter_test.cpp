@@ -67,6 +67,7 @@ void test_declarations() {
   }
   expect_text("__launch_bounds__(2 * N, 1) __global__ void k() {}", "(\"k\", 2 * N, 1)");
   expect_text("template <> __global__ void k<int>(P p = {}) {}", "(\"k\", 1024)");
+  expect_text("__attribute__((amdgpu_waves_per_eu(1, 2))) void k();", "__attribute__(( ))");
   expect_text("#pragma unroll 4\nfor (;;);", "unroll", false);
 }
 
@@ -108,7 +109,7 @@ std::string random_source(std::mt19937& random, int lines) {
                                                   " __noinline__ ",
                                                   " __null ",
                                                   " __attribute__",
-                                                  "::hip_cpu::launch(",
+                                                  "::hip_cpu::launch<0>(",
                                                   " __global__ void k(int a) {",
                                                   " extern __shared__ int s[];",
                                                   "\"text\"",

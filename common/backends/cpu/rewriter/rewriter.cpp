@@ -74,9 +74,11 @@ void rewrite_launch(Tokens& t, Index open) {
   const Index close = end_of_configuration(t, open + 3);
   if (first == none || close == none) return;
   const std::string kernel = t.join(first, open - 1);
-  t.insert_before(first, " ::hip_cpu::launch([=](auto&... hip_cpu_arguments) { ");
-  t.replace(open, "(hip_cpu_arguments...); }, [](auto hip_cpu_probe) -> decltype(hip_cpu_probe(" +
-                      kernel + ")) { return {}; }, " + quoted(kernel) + ", " + t.place(first) +
+  t.insert_before(first, " ::hip_cpu::launch<::hip_cpu::ends_in_template_arguments(" +
+                             quoted(kernel) + ")>([&](auto&... hip_cpu_arguments) { ");
+  const std::string probe = "hip_cpu_probe(" + kernel + ")";
+  t.replace(open, "(hip_cpu_arguments...); }, [&](auto hip_cpu_probe) -> decltype(" + probe +
+                      ") { return " + probe + "; }, " + quoted(kernel) + ", " + t.place(first) +
                       ", ");
   t.replace(close, ")");
   for (const Index mark : {open + 1, open + 2, close + 1, close + 2}) t.replace(mark, "");
@@ -234,7 +236,7 @@ void rewrite_kernel(Tokens& t, Index at) {
                      "); } }; (void)&::hip_cpu::KernelRegistration<hip_cpu_kernel>::done;");
 }
 
-void remove_launch_bounds(Tokens& t, Index at) {
+void remove_with_arguments(Tokens& t, Index at) {
   if (t[at + 1] != "(") return;
   for (Index i = at; i <= t.partner(at + 1); ++i) t.replace(i, "");
 }
@@ -268,8 +270,8 @@ std::string rewrite(std::string_view source, const RewriteOptions& options) {
     const std::string_view word = t[i];
     if (is_triple(t, i, "<")) {
       rewrite_launch(t, i);
-    } else if (word == "launch" && t[i - 2] == "hip_cpu" && t[i + 1] == "(") {
-      type_null_arguments(t, t.partner(i + 1) + 1);  // from hipLaunchKernelGGL
+    } else if (word == "launch" && t[i - 2] == "hip_cpu" && t[i + 1] == "<") {
+      type_null_arguments(t, t.partner(t.angle_partner(i + 1) + 1) + 1);  // from hipLaunchKernelGGL
     } else if (word == "__global__") {
       rewrite_kernel(t, i);
     } else if (word == "__shared__") {
@@ -277,7 +279,9 @@ std::string rewrite(std::string_view source, const RewriteOptions& options) {
     } else if (is_one_of(word, {"__device__", "__constant__", "__managed__"})) {
       rewrite_variable(t, i, scopes.at_namespace_scope());
     } else if (word == "__launch_bounds__") {
-      remove_launch_bounds(t, i);
+      remove_with_arguments(t, i);
+    } else if (t[i - 1] == "(" && t[i - 3] == "__attribute__" && word.substr(0, 7) == "amdgpu_") {
+      remove_with_arguments(t, i);
     } else if (word == "__noinline__" && !is_one_of(t[i - 1], {"(", ",", "::", "["})) {
       t.replace(i, "__attribute__((noinline))");
     }

@@ -80,7 +80,7 @@ void collect_pointer(const T& argument, const void**& next) {
   }
 }
 
-// `Call` is a generic lambda that names the kernel.
+// `Call` is a generic lambda that names the kernel, so that it can be inlined, or else a pointer.
 template <class Call>
 struct Launch {
   Call call;
@@ -94,7 +94,7 @@ struct Launch {
     const void** next = pointers;
     (collect_pointer(arguments, next), ...);
     queue_kernel(config, {&closure, sizeof closure, alignof(Closure), run_block<Closure>,
-                          run_thread<Closure>, std::is_empty_v<Call>, pointers,
+                          run_thread<Closure>, !std::is_pointer_v<Call>, pointers,
                           static_cast<size_t>(next - pointers)});
   }
 };
@@ -142,22 +142,49 @@ struct Launcher : TypedLaunch<Call, void(), Signature> {
   }
 };
 
-struct SignatureProbe {
-  template <class Function>
-  Function* operator()(Function*) const;
+// What a launch's kernel expression turned out to be. Overloads and templates match neither form.
+template <bool pointer, class... Parameters>
+struct Found {
+  static constexpr bool is_pointer = pointer;
+  using Signature = void(Parameters...);
+  Signature* function;
 };
-template <class... Parameters>
-auto plain_signature(void (*)(Parameters...)) -> void (*)(Parameters...);
-template <class Probe>
-auto signature_of(int) -> decltype(plain_signature(std::declval<Probe>()(SignatureProbe{})));
-template <class Probe>
-auto signature_of(...) -> void (*)();
+template <bool is_pointer, class... Parameters>
+Found<is_pointer, Parameters...> found(void (*function)(Parameters...)) {
+  return {function};
+}
+struct KernelProbe {
+  template <class Kernel>
+  auto operator()(Kernel&& kernel) const
+      -> decltype(found<!std::is_function_v<std::remove_reference_t<Kernel>>>(kernel)) {
+    return {kernel};
+  }
+};
 
-template <class Call, class Probe>
-auto launch(Call call, Probe, const char* name, const char* file, int line, dim3 grid, dim3 block,
-            size_t shared_bytes = 0, hipStream_t stream = nullptr) {
-  using Signature = std::remove_pointer_t<decltype(signature_of<Probe>(0))>;
-  return Launcher<Call, Signature>({call, {name, file, line, grid, block, shared_bytes, stream}});
+// A lambda that names kernel<size> may capture a local constant, but never reads it.
+constexpr bool ends_in_template_arguments(const char* name) {
+  char last = '\0';
+  for (; *name != '\0'; ++name) last = *name == ')' || *name == ' ' ? last : *name;
+  return last == '>';
+}
+
+// `probe` is a generic lambda that hands the kernel expression to its argument.
+template <bool is_template, class Call, class Probe>
+auto launch(Call call, Probe probe, const char* name, const char* file, int line, dim3 grid,
+            dim3 block, size_t shared_bytes = 0, hipStream_t stream = nullptr) {
+  const LaunchConfig config{name, file, line, grid, block, shared_bytes, stream};
+  if constexpr (std::is_invocable_v<Probe, KernelProbe>) {
+    using Kernel = decltype(probe(KernelProbe()));
+    using Signature = typename Kernel::Signature;
+    if constexpr (Kernel::is_pointer || !(std::is_empty_v<Call> || is_template)) {
+      // A variable must be read now. By the time the kernel runs, it may have changed or gone.
+      return Launcher<Signature*, Signature>({probe(KernelProbe()).function, config});
+    } else {
+      return Launcher<Call, Signature>({call, config});
+    }
+  } else {
+    return Launcher<Call, void()>({call, config});
+  }
 }
 
 // ---- What the code written by hip-cpu-cc calls.
@@ -186,10 +213,13 @@ struct KernelRegistration {
 #define HIP_CPU_TEXT(...) #__VA_ARGS__
 
 // NOLINTBEGIN(bugprone-macro-parentheses): these arguments are names and types
-#define HIP_CPU_LAUNCH(kernel, name, grid, block, shared_bytes, stream, ...)                  \
-  ::hip_cpu::launch([=](auto&... hip_cpu_arguments) { kernel(hip_cpu_arguments...); },        \
-                    [](auto hip_cpu_probe) -> decltype(hip_cpu_probe(kernel)) { return {}; }, \
-                    name, __FILE__, __LINE__, grid, block, shared_bytes, stream)(__VA_ARGS__)
+#define HIP_CPU_LAUNCH(kernel, name, grid, block, shared_bytes, stream, ...) \
+  ::hip_cpu::launch<::hip_cpu::ends_in_template_arguments(name)>(            \
+      [&](auto&... hip_cpu_arguments) { kernel(hip_cpu_arguments...); },     \
+      [&](auto hip_cpu_probe) -> decltype(hip_cpu_probe(kernel)) {           \
+        return hip_cpu_probe(kernel);                                        \
+      },                                                                     \
+      name, __FILE__, __LINE__, grid, block, shared_bytes, stream)(__VA_ARGS__)
 #define hipLaunchKernelGGL(kernel, ...) HIP_CPU_LAUNCH((kernel), HIP_CPU_TEXT(kernel), __VA_ARGS__)
 // As in AMD's header: for code that wraps hipLaunchKernelGGL in a macro of the same name.
 #define hipLaunchKernelGGLInternal(kernel, ...) \
