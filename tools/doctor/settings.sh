@@ -31,14 +31,15 @@ read_site_file() {
   [ -f "$checkout/site.mk" ] || return 0
   while IFS= read -r line; do
     case $line in *'$'*) continue ;; esac
-    name=${line%%[?=]*}
+    name=${line%%[?+=]*}
     case $line in
+      "$name+="*) eval "assign \"$name=\${$name:+\$$name }\${line#*=}\"" ;;
       "$name?="*) eval "[ -n \"\${$name:-}\" ]" || assign "$name=${line#*=}" ;;
       *) assign "$line" ;;
     esac
   done <<END
 $(sed -n 's/[[:space:]]*#.*//; s/[[:space:]]*$//; s/^export  *//
-          s/^\([A-Z_][A-Z_]*\) *:*\(?\{0,1\}=\) */\1\2/p' "$checkout/site.mk")
+          s/^\([A-Z_][A-Z_]*\) *:*\([?+]\{0,1\}=\) */\1\2/p' "$checkout/site.mk")
 END
 }
 

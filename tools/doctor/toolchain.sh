@@ -100,11 +100,16 @@ check_mpi_launch() {
     warning mpi-launch "'${MPI_LAUNCHER:-${LAUNCHER:-mpirun}} -n 2' did not start two ranks of" \
       "one MPI job, so lesson 10 will not run as it should."
     quote "$log"
-    if [ -n "$LAUNCHER$MPI_LAUNCHER" ] || have mpirun; then
-      mend "echo 'MPI_LAUNCHER = srun --mpi=pmix --gpus=1' >> site.mk   # see: srun --mpi=list"
-      or_else "echo 'MPI_LAUNCHER = mpirun' >> site.mk   # the one that came with $mpicxx"
-    else
-      mend_by_installing openmpi-bin openmpi openmpi
-    fi
+    mend_mpi_launcher "${MPI_LAUNCHER:-$LAUNCHER}"
   fi
+}
+
+mend_mpi_launcher() {
+  case $1 in
+    srun*) mend "echo 'MPI_LAUNCHER = $1 --mpi=pmix' >> site.mk   # or another of: srun --mpi=list" ;;
+    *)
+      mend "echo 'MPI_LAUNCHER = ${mpicxx%/*}/mpirun' >> site.mk   # the one that came with mpicxx"
+      or_else "$(install_command openmpi-bin openmpi)"
+      ;;
+  esac
 }

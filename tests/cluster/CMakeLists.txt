@@ -1,0 +1,10 @@
+# The tests bring their own launcher and their own small checkout.
+if(HIP_LESSONS_SELECTED STREQUAL "cpu")
+  hip_lessons_add_python_test(cluster.launch test_launch.py)
+  find_program(HIP_LESSONS_MPIRUN mpirun)
+  if(MPI_CXX_FOUND AND HIP_LESSONS_MPIRUN)
+    hip_lessons_add_python_test(cluster.site test_site.py)
+  else()
+    hip_lessons_skip_test(cluster.site "${HIP_LESSONS_MPI_PACKAGES}")
+  endif()
+endif()
