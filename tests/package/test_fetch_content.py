@@ -1,0 +1,39 @@
+"""A learner's project that fetches the course from a local git URL."""
+import shutil
+import unittest
+
+from support import REPOSITORY, PackageCase
+
+
+class FetchContent(PackageCase):
+    @classmethod
+    def setUpClass(cls):
+        # A fresh repository holds the files as they are now, committed or not.
+        super().setUpClass()
+        origin = cls.top / "origin"
+        origin.mkdir()
+        shutil.copy(REPOSITORY / "CMakeLists.txt", origin)
+        for folder in ("cmake", "common", "tools", "tests", "01_device_query"):
+            shutil.copytree(REPOSITORY / folder, origin / folder)
+        git = ["git", "-C", origin, "-c", "user.name=Test", "-c", "user.email=test@example.org",
+               "-c", "commit.gpgsign=false"]
+        cls.call(*git, "init")
+        cls.call(*git, "checkout", "-B", "main")
+        cls.call(*git, "add", ".")
+        cls.call(*git, "commit", "-m", "The course")
+        cls.url = f"-DCOURSE_URL={origin.as_uri()}"
+
+    def test_cpu_builds_only_what_the_project_needs(self):
+        build = self.build_project("for cpu", self.url, "-DHIP_LESSONS_BACKEND=cpu")
+        self.assertIn("own project: last value 189", self.call_without_checkout(build / "scale"))
+        self.assertEqual({path.name for path in build.rglob("*.a")},
+                         {"libhip_lessons_cpu.a", "libhip_lessons_rewriter.a"})
+        self.assertEqual([path.name for path in build.glob("_deps/*-build/bin/*")], ["hip-cpu-cc"])
+        self.assertIn("\nCMAKE_BUILD_TYPE:STRING=\n", (build / "CMakeCache.txt").read_text())
+
+    def test_gpus(self):
+        self.check_gpu_backends(self.url)
+
+
+if __name__ == "__main__":
+    unittest.main()
