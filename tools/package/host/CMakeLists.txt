@@ -14,7 +14,7 @@ install(TARGETS ${parts} RUNTIME DESTINATION bin ARCHIVE DESTINATION lib/hip-les
 
 set(common "${PROJECT_SOURCE_DIR}/common")
 install(DIRECTORY "${common}/" DESTINATION include/hip-lessons FILES_MATCHING
-        PATTERN "*.h" PATTERN "*.hpp" REGEX "/backends/cpu/(src|rewriter|checker)$" EXCLUDE)
+        PATTERN "*.h" PATTERN "*.hpp" REGEX "/(prebuilt|cpu/(src|rewriter|checker))$" EXCLUDE)
 
 include(CMakePackageConfigHelpers)
 configure_file(../hip_lessons-config.cmake.in hip_lessons-config.cmake @ONLY)
