@@ -31,6 +31,7 @@ class TraceWriter {
 
   /// Adds one recording as a process, with a thread for each lane and a flow for each arrow.
   [[gnu::cold]] void add(const std::string& name, const Recording& recording) {
+    json_.reserve(json_.size() + 512 * recording.operations.size());
     ++process_;
     event("M", 0, "process_name");
     json_.append(R"(,"args":{"name":)").append(json_text(name)).append("}}");
