@@ -11,15 +11,6 @@
 
 #include "timeline_model.hpp"
 
-#if defined(__HIP_PLATFORM_NVIDIA__) && !defined(hipStreamIsCapturing)
-#define hipStreamIsCapturing cudaStreamIsCapturing
-#define hipStreamCaptureStatusNone cudaStreamCaptureStatusNone
-#define hipStreamGetFlags cudaStreamGetFlags
-#define hipStreamCallback_t cudaStreamCallback_t
-#define hipMemcpy2D cudaMemcpy2D
-#define hipMemcpy2DAsync cudaMemcpy2DAsync
-#endif
-
 namespace lesson::timeline {
 
 /// What a HIP call is about to queue.
