@@ -50,9 +50,9 @@ TEST_F(Inference, TheTwoDirectionsAreIndependent) {
 }
 
 TEST_F(Inference, CopiesThatEndTogetherSharedTheLink) {
-  for (int lane = 0; lane < 4; ++lane)
-    add(upload, lane, 0, 2 + lane / 2 * 2 + lane % 2 / 64.0, 1e6);
-  EXPECT_EQ(starts(), (Times{0, 0, 2 + 1 / 64.0, 2 + 1 / 64.0}));
+  int lane = 0;
+  for (const double end_ms : {2.0, 2.01, 4.0, 4.01}) add(upload, lane++, 0, end_ms, 1e6);
+  EXPECT_EQ(starts(), (Times{0, 0, 2.01, 2.01}));
 }
 
 TEST_F(Inference, TheCpuBackendsEngineIsNeverShared) {
