@@ -34,12 +34,18 @@ class Timeline {
   [[gnu::cold]] void record(std::string name, const std::function<void()>& work,
                             double usual_ms = 0) {
     if (!enabled) return work();
-    timeline::Recording recording = timeline::record_run(work, names_);
+    double host_ms = 0;
+    const auto timed_work = [&] {
+      const HostTimer timer;
+      work();
+      host_ms = timer.elapsed_ms();
+    };
+    timeline::Recording recording = timeline::record_run(timed_work, names_);
     recording.name = std::move(name);
     timeline::infer(recording, !on_cpu);
-    if (usual_ms > 0 && recording.length_ms() > 1.25 * usual_ms) {
-      recording.remark += format("Slower than the timed runs, whose median is %s ms.",
-                                 format_number(usual_ms).c_str());
+    if (usual_ms > 0 && host_ms > 1.12 * usual_ms) {
+      recording.remark += format("This run took the host %s ms; the timed runs' median is %s ms.",
+                                 format_number(host_ms).c_str(), format_number(usual_ms).c_str());
     }
     if (picture_.groups.empty()) group("");
     picture_.groups.back().recordings.push_back(std::move(recording));

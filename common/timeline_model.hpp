@@ -50,7 +50,7 @@ struct Operation {
   double waves = 0;         ///< A kernel's blocks, over the number that the device holds at once.
   int priority = 0;         ///< Its stream's; lower is more urgent.
   double queued_ms = 0;     ///< Measured: the host made the call.
-  double ready_ms = 0;      ///< Measured: its stream got to it.
+  double ready_ms = 0;      ///< Its stream got to it no sooner than this.
   double start_ms = 0;      ///< It began to run. Inferred where later than `ready_ms`.
   double end_ms = 0;        ///< Measured: it ended.
   std::vector<Wait> waits;  ///< What it waited for, apart from earlier work in its own stream.

@@ -10,6 +10,7 @@
 #include <map>
 #include <mutex>
 #include <string>
+#include <string_view>
 #include <thread>
 #include <vector>
 
@@ -52,12 +53,14 @@ class Recorder final : public Listener {
     const int ticket = static_cast<int>(entries_.size());
     if (call.kind != waiting) {
       entry.lane = lane_of(call.stream, false);
-      entry.before = take_event();
-      entry.after = take_event();
+      const int previous = lanes_[entry.lane].last;
+      const size_t known_edges = edges_.size();
       note_order(entry.lane, ticket);
+      if (!would_delay(previous, call, edges_.size() > known_edges)) entry.before = take_event();
+      entry.after = take_event();
     }
     entry.called_ms = clock_.elapsed_ms();
-    if (call.kind != waiting) HIP_CHECK(hipEventRecord(entry.before, call.stream));
+    if (entry.before != nullptr) HIP_CHECK(hipEventRecord(entry.before, call.stream));
     entries_.push_back(entry);
     return ticket;
   }
@@ -106,7 +109,11 @@ class Recorder final : public Listener {
     }
     for (const Edge& edge : edges_) {
       if (index[edge.from] == ignored || index[edge.to] == ignored) continue;
-      recording.operations[index[edge.to]].waits.push_back({edge.reason, index[edge.from]});
+      Operation& op = recording.operations[index[edge.to]];
+      op.waits.push_back({edge.reason, index[edge.from]});
+      if (entries_[edge.to].before != nullptr) continue;
+      op.ready_ms =
+          std::clamp(recording.operations[index[edge.from]].end_ms, op.ready_ms, op.end_ms);
     }
     if (elsewhere_) recording.remark = "Work on other devices is not shown. ";
     return recording;
@@ -126,7 +133,7 @@ class Recorder final : public Listener {
     Call call;
     int host_lane;
     int lane = 0;
-    hipEvent_t before = nullptr;
+    hipEvent_t before = nullptr;  // stays so if would_delay()
     hipEvent_t after = nullptr;
     double called_ms = 0;
     double returned_ms = -1;  // stays so if the call failed
@@ -146,6 +153,15 @@ class Recorder final : public Listener {
     hipStreamCaptureStatus capture = hipStreamCaptureStatusNone;
     if (stream != nullptr) HIP_CHECK(hipStreamIsCapturing(stream, &capture));
     return device == device_ && capture == hipStreamCaptureStatusNone;
+  }
+
+  /// Whether an event before `call` could hold it up. On NVIDIA GPUs, an event that follows a copy
+  /// needs that copy's engine, and after a pause another stream may have taken it. Such an
+  /// operation counts as ready when all that it follows has ended. On AMD GPUs the event always
+  /// stays, because it alone shows the wait for a shared hardware queue.
+  bool would_delay(int previous, const Call& call, bool waits) const {
+    if (std::string_view(backend_name) == "amd" || previous == ignored) return false;
+    return entries_[previous].call.bytes > 0 && (waits || call.bytes > 0);
   }
 
   hipEvent_t take_event() {
@@ -235,8 +251,9 @@ class Recorder final : public Listener {
     op.bytes = static_cast<double>(entry.call.bytes);
     op.waves = waves(entry.call);
     op.priority = lanes_[entry.lane].priority;
-    op.ready_ms = time_of(entry.before);
-    op.end_ms = std::max(op.ready_ms, time_of(entry.after));
+    op.end_ms = time_of(entry.after);
+    op.ready_ms =
+        std::min(entry.before != nullptr ? time_of(entry.before) : op.queued_ms, op.end_ms);
     return op;
   }
 

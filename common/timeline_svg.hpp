@@ -179,6 +179,10 @@ patternTransform="rotate(45)"><path class="rule" opacity=".55" d="M1 0v5"/></pat
                   op.start_ms > op.ready_ms ? " (inferred)" : "", op.end_ms);
     // The gap tells neighbours apart.
     box(looks[op.kind].id, x, y, std::max(wide - 0.6, op.kind == waiting ? 0 : 0.8), tip);
+    if (op.kind == waiting && wide > 4) {  // shows where one call returned and the next began
+      body_ += format("<path class=\"rule\" d=\"M%.1f %.1fv%d\"/>\n", x + wide, y, bar_height);
+      if (wide > 150) text("tag mid", x + wide / 2, y + 13, xml_text(op.name, 22));
+    }
     if (op.kind == kernel && wide > 48) {
       text("name", x + 3, y + 12.5, xml_text(op.name, static_cast<size_t>(wide / 7)));
     }
@@ -219,7 +223,8 @@ patternTransform="rotate(45)"><path class="rule" opacity=".55" d="M1 0v5"/></pat
   [[gnu::cold]] void at_once(const Layout& layout) {
     double peak = 1;
     for (const Column& column : layout.at_once()) peak = std::max(peak, running(column));
-    const double unit = std::min(7.0, 35 / peak), high = std::max<double>(bar_height, unit * peak);
+    const double unit = std::min(7.0, 35 / peak),
+                 high = std::max<double>(bar_height, std::round(unit * peak));
     std::string path = format("M%d %.1f", left, y_ += high);
     for (const Column& column : layout.at_once()) {
       path += format("V%.1fh2", y_ - unit * running(column));

@@ -48,6 +48,8 @@ void require_work(const Recording& recording, const std::string& expected) {
       if (wait.on < 0) continue;
       const Operation& cause = recording.operations.at(wait.on);
       seen += lesson::format("<%s:%s", lesson::timeline::looks[cause.kind].id, wait.reason.c_str());
+      require(!lesson::on_cpu || op.start_ms >= cause.end_ms,
+              "work starts after what it waits for");
     }
     seen += "; ";
   }
@@ -95,6 +97,15 @@ void waits_become_arrows() {
                  launch_idle(b);
                }),
                "copy@stream 1; kernel@stream 1; kernel@stream 3<copy:an event; ");
+  // After a copy, the recorder puts no event before an operation that waits.
+  require_work(record([&] {
+                 HIP_CHECK(hipMemsetAsync(d_data, 0, size_bytes, a));
+                 launch_idle(b);
+                 HIP_CHECK(hipEventRecord(event, b));
+                 HIP_CHECK(hipStreamWaitEvent(a, event, 0));
+                 launch_idle(a);
+               }),
+               "copy@stream 1; kernel@stream 2; kernel@stream 1<kernel:an event; ");
   require_work(record([&] {
                  launch_idle(blocking);
                  launch_idle(a);

@@ -76,9 +76,10 @@ class Lesson(InFolder):
                         if e.get("class") in ("upload", "kernel", "download")]
                        for name in ("live.svg", "again.svg"))
         self.assertEqual(len(live), 3 + 2 * 27)
-        self.assertEqual([e.get("y") for e in live], [e.get("y") for e in again])
+        self.assertEqual([e.get("class") for e in live], [e.get("class") for e in again])
         for first, second in zip(live, again):
-            self.assertAlmostEqual(float(first.get("x")), float(second.get("x")), delta=1)
+            for key in ("x", "width"):
+                self.assertAlmostEqual(float(first.get(key)), float(second.get(key)), delta=1)
         device = json.loads((self.folder / "result.json").read_text())["device"]
         self.assertIn(device, ElementTree.parse(self.folder / "again.svg").getroot()[0].text)
 
