@@ -236,6 +236,10 @@ void rewrite_kernel(Tokens& t, Index at) {
                      "); } }; (void)&::hip_cpu::KernelRegistration<hip_cpu_kernel>::done;");
 }
 
+bool is_amd_attribute(const Tokens& t, Index i) {
+  return t[i].substr(0, 7) == "amdgpu_" && t[i - 3] == "__attribute__";
+}
+
 void remove_with_arguments(Tokens& t, Index at) {
   if (t[at + 1] != "(") return;
   for (Index i = at; i <= t.partner(at + 1); ++i) t.replace(i, "");
@@ -278,9 +282,7 @@ std::string rewrite(std::string_view source, const RewriteOptions& options) {
       rewrite_shared(t, i, scopes.at_namespace_scope(), options);
     } else if (is_one_of(word, {"__device__", "__constant__", "__managed__"})) {
       rewrite_variable(t, i, scopes.at_namespace_scope());
-    } else if (word == "__launch_bounds__") {
-      remove_with_arguments(t, i);
-    } else if (t[i - 1] == "(" && t[i - 3] == "__attribute__" && word.substr(0, 7) == "amdgpu_") {
+    } else if (word == "__launch_bounds__" || is_amd_attribute(t, i)) {
       remove_with_arguments(t, i);
     } else if (word == "__noinline__" && !is_one_of(t[i - 1], {"(", ",", "::", "["})) {
       t.replace(i, "__attribute__((noinline))");
