@@ -45,11 +45,12 @@ class Walk {
                    run_.name_of(null_work_) + " on the null stream waits for every blocking stream",
                    false};
     }
-    if (last_ != 0 && operation.stream != latest().stream) {
-      if (obstacle_.kind && alone_) blame(id);
+    const bool same_stream = last_ == 0 || operation.stream == latest().stream;
+    if (!same_stream && obstacle_.kind && alone_) blame(obstacle_, last_, id);
+    if (!same_stream && !obstacle_.kind && pageable_.kind) blame(pageable_, pageable_copy_, id);
+    if (!same_stream || obstacle_.kind) {
       alone_ = obstacle_.kind != nullptr;
-    } else if (obstacle_.kind) {
-      alone_ = true;
+      pageable_ = {};
     }
     last_ = id;
     null_work_ = 0;
@@ -60,23 +61,23 @@ class Walk {
     if (last_ == 0 || obstacle_.kind || wait.waiting == Waiting::query) return;
     for (const OperationId id : wait.operations) {
       const bool on_same_stream = run_.log.operations[id].stream == latest().stream;
-      if ((on_same_stream && id >= last_) || (null_work_ != 0 && id >= null_work_)) {
-        obstacle_ = obstacle_of(run_, wait);
-      }
+      if (!(on_same_stream && id >= last_) && !(null_work_ != 0 && id >= null_work_)) continue;
+      if (wait.waiting == Waiting::pageable_copy) pageable_copy_ = id;
+      (wait.waiting == Waiting::pageable_copy ? pageable_ : obstacle_) = obstacle_of(run_, wait);
     }
   }
 
  private:
   const LoggedOperation& latest() const { return run_.log.operations[last_]; }
 
-  void blame(OperationId next) {
-    if (++counts_[obstacle_.stack] != (obstacle_.needs_loop ? 2 : 1)) return;
-    findings_.push_back(make_finding(obstacle_.kind, run_.where(obstacle_.stack),
-                                     "streams cannot overlap: " + obstacle_.deed));
+  void blame(const Obstacle& obstacle, OperationId first, OperationId next) {
+    if (++counts_[obstacle.stack] != (obstacle.needs_loop ? 2 : 1)) return;
+    findings_.push_back(make_finding(obstacle.kind, run_.where(obstacle.stack),
+                                     "streams cannot overlap: " + obstacle.deed));
     findings_.back().notes.push_back({run_.where(run_.log.operations[next].stack),
                                       "so " + run_.name_of(next) + " on " + run_.stream_of(next) +
-                                          " starts only after " + run_.name_of(last_) + " on " +
-                                          run_.stream_of(last_)});
+                                          " starts only after " + run_.name_of(first) + " on " +
+                                          run_.stream_of(first)});
   }
 
   const Run& run_;
@@ -85,6 +86,9 @@ class Walk {
   OperationId null_work_ = 0;  // work on the null stream since then, which had to wait for it
   bool alone_ = true;          // no other stream's work could run beside it
   Obstacle obstacle_;
+  // A pageable copy holds back the next stream even if more work follows it on its own.
+  Obstacle pageable_;
+  OperationId pageable_copy_ = 0;
   std::map<StackId, int> counts_;
 };
 

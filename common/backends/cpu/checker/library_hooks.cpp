@@ -47,6 +47,7 @@ void* allocated(void* pointer, std::size_t bytes, const char* call, Caller calle
 }
 
 bool may_free(void* pointer, const char* call, Caller caller) {
+  if (running_kernel) running_kernel->races().forget(heap_block_at(address_of(pointer)));
   return pointer && end_heap_block(pointer, call, caller);
 }
 

@@ -104,6 +104,11 @@ void ThreadRaces::access(Range range, Use use, StackId site, bool shared, bool s
   }
 }
 
+void ThreadRaces::forget(Range range) {
+  settle();
+  for (Address at = range.start; at < range.end(); at += 4) word_at(at) = {};
+}
+
 void ThreadRaces::judge_contested_store() {
   const Range range = contested_.range;
   contested_.range = {};

@@ -38,6 +38,9 @@ class ThreadRaces {
   // Called before the access is made. `swaps` marks a compare-and-swap.
   void access(Range range, Use use, StackId site, bool shared, bool swaps);
 
+  // The memory was freed, and may go to another thread.
+  void forget(Range range);
+
   // Judges the last contested store, now that it has been made.
   void settle() {
     if (contested_.range.bytes) judge_contested_store();

@@ -1,0 +1,35 @@
+# The whole corpus as one source, so that it is compiled once. A case that says "CPU only" is left
+# out on a GPU.
+file(GLOB cases CONFIGURE_DEPENDS corpus/*.hip)
+set(includes "#include \"${CMAKE_CURRENT_SOURCE_DIR}/corpus.hpp\"\n")
+foreach(case IN LISTS cases)
+  get_filename_component(name "${case}" NAME_WE)
+  file(STRINGS "${case}" cpu_only REGEX "^// CPU only")
+  if(HIP_LESSONS_SELECTED STREQUAL "cpu" OR NOT cpu_only)
+    string(APPEND includes "namespace case_${name} {\n#include \"${case}\"\n}\n")
+  endif()
+endforeach()
+set(all_cases "${CMAKE_CURRENT_BINARY_DIR}/all_cases.hip")
+file(CONFIGURE OUTPUT "${all_cases}" CONTENT "@includes@" @ONLY)
+
+hip_lessons_add_executable(checker_corpus "${all_cases}")
+hip_lessons_add_test(checker.twins checker_corpus LABELS checker)
+
+if(NOT HIP_LESSONS_SELECTED STREQUAL "cpu")
+  return()
+endif()
+
+foreach(name corpus property)
+  add_executable(checker_test_${name} test_${name}.cpp)
+  target_link_libraries(checker_test_${name} PRIVATE hip_check_driver)
+  target_compile_definitions(checker_test_${name} PRIVATE "TESTS=\"${CMAKE_CURRENT_SOURCE_DIR}\"")
+  target_compile_options(checker_test_${name} PRIVATE -Og)
+endforeach()
+
+function(checker_test name)
+  add_test(NAME checker.${name} COMMAND ${ARGN})
+  set_tests_properties(checker.${name} PROPERTIES TIMEOUT 600 LABELS checker)
+endfunction()
+
+checker_test(corpus checker_test_corpus "${all_cases}" 20)
+checker_test(property checker_test_property)

@@ -1,0 +1,10 @@
+// A wait for an event that nothing records, with no race to follow.
+#include "../corpus.hpp"
+
+CORPUS_CASE {
+  Stream stream;
+  Event never;
+  if (mended) HIP_CHECK(hipEventRecord(never, stream));
+  HIP_CHECK(hipEventSynchronize(never));  // <- idle-wait
+  return true;
+}

@@ -1,0 +1,14 @@
+// Every thread raises one flag.
+#include "../corpus.hpp"
+
+__global__ void raise_flag(int* found, bool mended) {
+  if (mended) atomicExch(found, 1);
+  if (!mended) *found = 1;  // <- same-value-store
+}
+
+CORPUS_CASE {
+  DeviceArray<int> d_found(1);
+  HIP_CHECK(hipMemset(d_found, 0, sizeof(int)));
+  raise_flag<<<4, 64>>>(d_found, mended);
+  return device_holds(d_found, 1, 1);
+}

@@ -1,0 +1,91 @@
+// Every faulty program gets exactly its marked findings in each of 20 runs, and every twin none.
+// Usage: test_corpus ALL_CASES.hip RUNS [NAME]
+#include <algorithm>
+#include <fstream>
+#include <iostream>
+#include <set>
+
+#include "hip-check/driver.hpp"
+
+namespace {
+
+namespace fs = std::filesystem;
+using namespace hip_check;
+
+struct Marks {
+  std::multiset<std::pair<int, std::string>> findings;
+  std::set<int> notes;
+};
+
+Marks marks_in(const fs::path& source) {
+  const std::string mark = "// <- ";
+  Marks marks;
+  std::ifstream file(source);
+  int number = 1;
+  for (std::string line; std::getline(file, line); ++number) {
+    const size_t at = line.find(mark);
+    if (at == std::string::npos) continue;
+    const std::string kind = line.substr(at + mark.size());
+    if (kind == "note") marks.notes.insert(number);
+    if (kind != "note") marks.findings.emplace(number, kind);
+  }
+  return marks;
+}
+
+bool matches(const Result& result, const fs::path& source, const Marks& expected) {
+  const auto line_of = [&](const Location& place) {
+    return fs::path(place.file).filename() == source.filename() ? place.line : 0;
+  };
+  Marks found;
+  for (const Finding& finding : result.findings) {
+    found.findings.emplace(line_of(finding.where), finding.kind);
+    for (const Note& note : finding.notes) found.notes.insert(line_of(note.where));
+  }
+  if (expected.findings.empty() && exit_status_of(result) != 0) return false;
+  return found.findings == expected.findings &&
+         std::includes(found.notes.begin(), found.notes.end(), expected.notes.begin(),
+                       expected.notes.end());
+}
+
+bool passes(const Program& program, const fs::path& source, bool faulty, int runs) {
+  const Marks expected = faulty ? marks_in(source) : Marks{};
+  RunOptions options;
+  options.arguments = {source.stem()};
+  if (faulty) options.arguments.emplace_back("faulty");
+  options.capture_output = true;
+  options.timeout_s = 60;
+  if (!expected.findings.empty() && expected.findings.begin()->second == "deadlock")
+    options.stall_s = 0.15;
+  for (int run = 1; run <= runs; ++run) {
+    options.wavefront = run % 2 == 0 ? 32 : 64;
+    const Result result = program.run(options);
+    if (matches(result, source, expected)) continue;
+    std::cerr << "FAILED: " << source.stem() << (faulty ? ", faulty" : ", mended") << ", run "
+              << run << '\n'
+              << result.output;
+    for (const Finding& finding : result.findings) std::cerr << to_text(finding);
+    std::cerr << summary_of(result) << '\n';
+    return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  if (argc < 3) return 2;
+  const int runs = std::stoi(argv[2]);
+  const Program program(Installation::find(), {{argv[1]}});
+  std::cerr << program.compiler_output();
+  if (!program.compiled()) return 1;
+  int cases = 0;
+  int failures = 0;
+  for (const auto& entry : fs::directory_iterator(TESTS "/corpus")) {
+    if (argc > 3 && entry.path().stem() != argv[3]) continue;
+    ++cases;
+    failures += passes(program, entry.path(), true, runs) ? 0 : 1;
+    failures += passes(program, entry.path(), false, (runs + 3) / 4) ? 0 : 1;
+  }
+  std::cout << cases << " cases, " << runs << " runs each, " << failures << " failures\n";
+  return cases > 0 && failures == 0 ? 0 : 1;
+}
