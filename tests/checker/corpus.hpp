@@ -65,7 +65,8 @@ struct Case {
   bool (*run)(bool mended);
 };
 
-inline std::vector<Case> cases;
+// Not inline: clang 14 would initialise it after the cases have added themselves.
+std::vector<Case> cases;
 
 inline bool add_case(const std::string& path, bool (*run)(bool)) {
   const size_t start = path.rfind('/') + 1;
@@ -97,6 +98,6 @@ int main(int argc, char** argv) {
     ++ran;
     wrong += right ? 0 : 1;
   }
-  if (ran == 0) std::fprintf(stderr, "There is no case named %s\n", name);
+  if (ran == 0) std::fprintf(stderr, "There is no case named %s\n", name ? name : "");
   return ran == 0 ? 2 : wrong != 0;
 }

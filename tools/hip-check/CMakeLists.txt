@@ -32,3 +32,7 @@ foreach(target hip_check_driver hip-check)
   target_compile_options(${target} PRIVATE -Og)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 endforeach()
+
+# bench.py's baseline: the same program, unchecked.
+hip_lessons_add_executable(hip_check_bench bench.hip)
+set_target_properties(hip_check_bench PROPERTIES EXCLUDE_FROM_ALL ON)

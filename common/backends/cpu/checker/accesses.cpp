@@ -22,6 +22,7 @@ void host_access(Range range, Use use, Caller caller) {
   if (actor.role == Role::kernel) return;  // between a kernel's threads
   if (use == Use::write) Activity::count(actor.activity.writes);
   const StackId site = stack_of(caller);
+  if (use == Use::read && range.bytes <= 8) actor.activity.note_read(range.start, site);
   const BufferId unwritten_in = touch(actor, range, use, site).unwritten_in;
   if (unwritten_in && use != Use::write) {
     report({Sighting::unwritten_read, actor.access(use, site), {}, unwritten_in});

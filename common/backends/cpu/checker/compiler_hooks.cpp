@@ -16,7 +16,7 @@ bool is_private(const volatile void* pointer) {
 // In memory that host and device share, volatile counts as a relaxed atomic: flags have long been
 // written that way. In device and __shared__ memory it protects nothing.
 void volatile_access(Range range, bool stores, Caller caller) {
-  if (running_kernel ? running_kernel->is_private(range.start) : !is_watched(range.start)) return;
+  if (running_kernel && running_kernel->is_private(range.start)) return;
   const bool on_host_memory = is_shared_with_host(label_at(range.start).memory);
   if (stores) {
     on_access(range, on_host_memory ? Use::atomic_write : Use::write, caller);

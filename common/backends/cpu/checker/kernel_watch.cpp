@@ -132,6 +132,7 @@ void KernelWatch::release_barrier() {
 
 void KernelWatch::access(Range range, Use use, Caller caller, bool swaps) {
   const StackId site = last_sites_[thread_] = stack_of(caller);
+  if (use == Use::read) kernel_->activity.note_read(range.start, site);
   if (shared_at(range.start)) return races_.access(range, use, site, true, swaps);
   const Touched touched = touch(*kernel_, range, use, site);
   if (touched.all_pageable) return check_unknown_memory(range, kernel_->access(use, site));

@@ -22,6 +22,13 @@ struct Activity {
   std::atomic<const char*> blocked_in{nullptr};
   std::atomic<OperationId> waits_for{0};
 
+  // Reading one address again and again is polling, even if it is no atomic.
+  void note_read(Address address, StackId where) {
+    if (polled.load(std::memory_order_relaxed) == address) count(polls);
+    polled.store(address, std::memory_order_relaxed);
+    site.store(where, std::memory_order_relaxed);
+  }
+
   static void count(std::atomic<std::uint64_t>& counter) {
     counter.store(counter.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
   }

@@ -60,8 +60,8 @@ class ThreadRaces {
     Visit read;
   };
   static constexpr Address chunk_bytes = 1024;
-  // The latest 8 MiB that a kernel touched are remembered, which bounds the memory used here.
-  static constexpr std::size_t most_chunks = 8192;
+  // The latest 4 MiB that a kernel touched are remembered, which bounds the memory used here.
+  static constexpr std::size_t most_chunks = 4096;
   struct Chunk {
     Address number;
     std::array<Word, chunk_bytes / 4> words;

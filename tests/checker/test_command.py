@@ -1,0 +1,171 @@
+"""hip-check as a user meets it: options, exit statuses, files and messages."""
+import json
+import os
+import re
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parent.parent
+BUILD = Path(os.environ["HIP_LESSONS_BUILD"])
+
+RACE = """\
+#include <hip/hip_runtime.h>
+__global__ void fill(int* data) { data[threadIdx.x] = 1; }
+int main() {
+  int *d_data, *h_data;
+  hipStream_t stream;
+  hipMalloc(&d_data, 256);
+  hipHostMalloc(&h_data, 256);
+  hipStreamCreateWithFlags(&stream, hipStreamNonBlocking);
+  fill<<<1, 64, 0, stream>>>(d_data);
+  hipMemcpy(h_data, d_data, 256, hipMemcpyDeviceToHost);
+  hipStreamSynchronize(stream);
+  hipMemset(d_data, 0, 256);
+  hipFree(d_data);
+  hipHostFree(h_data);
+}
+"""
+
+
+class InFolder(unittest.TestCase):
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory(prefix="hip check é ")
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+        self.scratch = self.folder / "scratch"
+        self.scratch.mkdir()
+
+    def run_here(self, *command, **environment):
+        done = subprocess.run([str(word) for word in command], cwd=self.folder, text=True,
+                              capture_output=True, timeout=300, stdin=subprocess.DEVNULL,
+                              env={**os.environ, "TMPDIR": str(self.scratch), **environment})
+        self.assertEqual([path for path in self.scratch.glob("hip-*")], [], "files left behind")
+        return done
+
+    def check(self, *words, status, **environment):
+        done = self.run_here(BUILD / "bin/hip-check", *words, **environment)
+        self.assertEqual(done.returncode, status, done.stderr)
+        return done
+
+    def write(self, name, text):
+        (self.folder / name).parent.mkdir(exist_ok=True)
+        (self.folder / name).write_bytes(text.encode())
+
+    def read_json(self, name):
+        data = json.loads((self.folder / name).read_text())
+        self.assertEqual(data["format_version"], 1)
+        return data
+
+
+class Command(InFolder):
+    def test_bad_usage_names_its_cause(self):
+        self.write("a.hip", RACE)
+        for words, cause in [
+            ([], "name a source"), (["missing.hip"], "missing.hip"), (["scratch"], "folder"),
+            (["a.hip", "--size", "4"], "unknown option --size"), (["a.hip", "-I"], "needs a value"),
+            (["a.hip", "--wavefront", "16"], "32 or 64"), (["a.hip", "--ranks=0"], "--ranks"),
+            (["a.hip", "--timeout", "nan"], "--timeout"), (["a.hip", "--json", "no/x"], "no/x"),
+            (["a.hip", "--timeline", "x.png"], "FILE.svg"), (["--json", "a.hip"], "source file"),
+            (["a.hip", "--json", "x", "--trace", "./x"], "twice"),
+        ]:
+            with self.subTest(words):
+                lines = self.check(*words, status=2).stderr.splitlines()
+                self.assertEqual(len(lines), 1)
+                self.assertIn(cause, lines[0])
+        self.assertEqual((self.folder / "a.hip").read_text(), RACE)
+        self.assertIn("cannot run no-such", self.check("a.hip", status=2, CXX="no-such").stderr)
+        self.assertIn("--wavefront", self.check("--help", status=0).stdout)
+
+    def test_compile_and_link_errors(self):
+        for source, cause in [("int main() {\n  oops;\n}\n", "a.hip:2"), ("int x;\n", "main")]:
+            self.write("a.hip", source)
+            self.assertIn(cause, self.check("a.hip", "--json", "out", status=2).stderr)
+            self.assertEqual(self.read_json("out")["outcome"], "compile_error")
+
+    def test_text_json_and_trace(self):
+        self.write("a.hip", RACE)
+        done = self.check("a.hip", "--json", "out", "--trace", "trace", status=1)
+        self.assertRegex(done.stderr, r"^a\.hip:10: error: the download .* \[null-stream-race\]\n")
+        finding, = self.read_json("out")["findings"]
+        self.assertEqual([note["line"] for note in finding["notes"]], [9, 2, 6])
+        self.assertTrue((ROOT / finding["lesson"]).is_dir())
+        kernel, download, memset = self.read_json("trace")["operations"]
+        self.assertEqual((kernel["name"], kernel["line"], kernel["stream"]), ("fill", 9, 1))
+        self.assertEqual((download["bytes"], download["after"]), (256, []))
+        self.assertIn({"id": kernel["id"], "reason": "host-wait", "call": "hipStreamSynchronize",
+                       "file": "a.hip", "line": 11}, memset["after"])
+        self.assertTrue(kernel["start_us"] <= kernel["end_us"] <= memset["start_us"])
+
+    def test_the_form_of_the_file_changes_nothing(self):
+        self.write("a.hip", RACE)
+        expected = self.check("a.hip", status=1).stderr
+        for name, text in [("crlf.cpp", RACE.replace("\n", "\r\n")),
+                           ("déjà vu/my: file.cu", "\ufeff" + RACE)]:
+            self.write(name, text)
+            self.assertEqual(self.check(name, status=1).stderr, expected.replace("a.hip", name))
+
+    def test_several_files_with_headers_and_macros(self):
+        self.write("inc/launch.h", "template <class T> __global__ void poke(T* p) { p[AT] = 1; }\n"
+                                   "inline void launch(int* p) { poke<<<1, 1>>>(p); }\n")
+        self.write("a.hip", '#include "launch.h"\nvoid work(int* p) { launch(p); }\n')
+        self.write("b.cpp", '#include "launch.h"\nvoid work(int*);\n'
+                            "int main() { int* p; hipMalloc(&p, 16); work(p); hipFree(p); }\n")
+        done = self.check("a.hip", "b.cpp", "-I", "inc", "-DAT=-1", status=1)
+        self.assertEqual(re.findall(r"^\S+:\d+", done.stderr, re.MULTILINE),
+                         ["inc/launch.h:1", "inc/launch.h:2", "b.cpp:3"])
+        self.assertIn("byte -4 of a buffer of 16 bytes", done.stderr)
+
+    def test_endings_are_told_apart(self):
+        source = HERE / "programs/endings.hip"
+        for argument, options, status, outcome, words in [
+            ("fail", [], 3, "exited", "status 7"),
+            ("crash", [], 3, "crashed", "endings.hip:11: the program was ended by signal 11"),
+            ("sleep", ["--timeout", "0.3"], 3, "timed_out", "time limit"),
+            ("streams", [], 2, "refused", "more than 2,048"),
+            ("leak", ["--strict"], 1, "exited", "[leak]"),
+        ]:
+            with self.subTest(argument):
+                done = self.check(source, "--json", "out", *options, "--", argument, status=status)
+                self.assertIn(words, done.stderr)
+                self.assertEqual(self.read_json("out")["outcome"], outcome)
+
+    def test_make_check_passes_a_file_and_its_arguments(self):
+        source = self.folder / "my file.hip"
+        source.write_text((HERE / "programs/endings.hip").read_text())
+        done = self.run_here(ROOT / "tools/hip-check/check-course", BUILD, "", "", "leak",
+                             FILE=source.name, CHECK_FLAGS="--wavefront 32")
+        self.assertEqual((done.returncode, done.stdout), (0, "wavefront 32, argument leak\n"))
+        self.assertIn("warning: 8 bytes", done.stderr)
+
+    def test_every_kind_has_a_program_and_is_in_the_manual(self):
+        kinds = set(re.findall(r'\{"([a-z-]+)", (?:error|warning|advice),',
+                               (ROOT / "tools/hip-check/kinds.cpp").read_text()))
+        programs = "".join(path.read_text() for path in HERE.glob("*/*.hip"))
+        marked = set(re.findall(r"// (?:<-|\w+:) ([a-z-]+)$", programs, re.MULTILINE))
+        self.assertEqual(kinds, marked - {"note"})
+        manual = (ROOT / "docs/checker.md").read_text()
+        self.assertEqual([kind for kind in kinds if f"| `{kind}` |" not in manual], [])
+
+
+class Mpi(InFolder):
+    def test_each_wait_left_out_is_found_and_the_whole_is_clean(self):
+        source = HERE / "programs/halo.hip"
+        self.check(source, "--ranks", "3", "--strict", "--trace", "trace", status=0)
+        operations = self.read_json("trace")["operations"]
+        self.assertEqual({operation["rank"] for operation in operations}, {0, 1, 2})
+        marks = [(number, *mark.groups())
+                 for number, line in enumerate(source.read_text().splitlines(), 1)
+                 if (mark := re.search(r"// (\w+): ([a-z-]+)$", line))]
+        self.assertEqual(len(marks), 4)
+        for number, argument, kind in marks:
+            with self.subTest(argument):
+                self.check(source, "--json", "out", "--", argument, status=1)
+                found = [(each["line"], each["kind"]) for each in self.read_json("out")["findings"]]
+                self.assertEqual(found, [(number, kind)])
+
+
+if __name__ == "__main__":
+    unittest.main()
