@@ -3,9 +3,9 @@
 
 Usage: compare_on_gpu.py CHECKER_CORPUS [SECONDS]
 
-CHECKER_CORPUS is the executable of that name from `make BACKEND=nvidia test`. The twins run plainly.
-Each faulty program runs plainly and under each of compute-sanitizer's tools, unless its source says
-that it is for the CPU only, or must never run on a GPU. Nothing starts after SECONDS.
+CHECKER_CORPUS is the executable of that name from `make BACKEND=nvidia test`. The twins run
+plainly. Each faulty program runs plainly and under each of compute-sanitizer's tools, unless its
+source says that it is for the CPU only, or must never run on a GPU. Nothing starts after SECONDS.
 """
 import os
 import re
@@ -78,7 +78,7 @@ def main():
     for name, kind in cases.items():
         runs = [(tool, job.result()) for case, tool, job in jobs if case == name]
         plain = [plain_verdict(done) for tool, done in runs if tool == "plain" and done]
-        counts = [f"{verdict} {plain.count(verdict)}/{len(plain)}" for verdict in sorted(set(plain))]
+        counts = [f"{each} {plain.count(each)}/{len(plain)}" for each in sorted(set(plain))]
         found = filter(None, (tool_verdict(tool, done) for tool, done in runs if tool != "plain"))
         print(f"| {name} | {kind} | {', '.join(counts)} | {', '.join(found) or 'silent'} |")
     for name, tool, job in jobs:

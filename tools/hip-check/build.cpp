@@ -44,9 +44,10 @@ Command checking_flags(const Command& compiler) {
       "-fno-builtin -U_FORTIFY_SOURCE -DHIP_LESSONS_NO_TIMELINE");
   const std::string version = output_of(compiler + Command{"--version"}, "g++ or clang");
   if (version.find("clang") == std::string::npos) {
-    return common + words_of(
-                        "-fsanitize=bounds -fno-gnu-unique --param=tsan-distinguish-volatile=1 "
-                        "--param=tsan-instrument-func-entry-exit=0");
+    Command flags = common + Command{"-fsanitize=bounds", "-fno-gnu-unique"};
+    if (std::stoi(output_of(compiler + Command{"-dumpversion"}, "g++")) < 11) return flags;
+    return flags + Command{"--param=tsan-distinguish-volatile=1",
+                           "--param=tsan-instrument-func-entry-exit=0"};
   }
   return common + words_of(
                       "-fsanitize=array-bounds -mllvm -tsan-distinguish-volatile "

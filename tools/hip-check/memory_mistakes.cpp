@@ -93,11 +93,14 @@ void find_leaks(const Run& run, std::vector<Finding>& findings) {
   for (BufferId id = 1; id < run.log.buffers.size(); ++id) {
     const LoggedBuffer& buffer = run.log.buffers[id];
     const bool needs_free = buffer.memory == Memory::device || buffer.memory == Memory::pinned ||
+                            buffer.memory == Memory::registered ||
                             (buffer.memory == Memory::managed && buffer.line == 0);
     if (!needs_free || buffer.freed || !seen.insert(buffer.stack).second) continue;
-    findings.push_back(make_finding(
-        "leak", run.where(buffer.stack),
-        std::to_string(buffer.bytes) + " bytes of " + run.memory_of(id) + " are never freed"));
+    findings.push_back(
+        make_finding("leak", run.where(buffer.stack),
+                     std::to_string(buffer.bytes) + " bytes of " + run.memory_of(id) +
+                         (buffer.memory == Memory::registered ? " are never unregistered"
+                                                              : " are never freed")));
   }
 }
 
@@ -139,7 +142,8 @@ void find_memory_mistakes(const Run& run, std::vector<Finding>& findings) {
     if (work_was_refused || !raced.insert(sighting->buffer).second) continue;
     findings.push_back(*describe(run, *sighting));
   }
-  if (run.ended_well && !has_kind(findings, {"wrong-free"})) find_leaks(run, findings);
+  if (run.ended_well && !has_kind(findings, {"wrong-free", "free-before-wait"}))
+    find_leaks(run, findings);
 }
 
 }  // namespace hip_check

@@ -102,7 +102,7 @@ class Events {
       const auto first = std::upper_bound(records.begin(), records.end(), awaited.operation);
       if (!wait->record &&
           (records.empty() || (first == records.begin() && operations_[*first].stream == stream))) {
-        blamed_.insert(wait->stack);
+        settled_.insert(run_.where(wait->stack));
         return {{"event-not-recorded",
                  {{run_.where(wait->stack),
                    "this waits for nothing: its event was not yet recorded"}}}};
@@ -119,15 +119,15 @@ class Events {
     return std::nullopt;
   }
 
+  // The first trip round a ring of buffers waits for nothing, and rightly. Later trips do wait.
   void find_idle_waits(std::vector<Finding>& findings) {
     for (const EventWait& wait : waits_) {
-      // One line may serve several events, of which a short run leaves some unused.
-      if (!records_[wait.event].empty()) blamed_.insert(wait.stack);
+      if (wait.record) settled_.insert(run_.where(wait.stack));
     }
     for (const EventWait& wait : waits_) {
-      if (!blamed_.insert(wait.stack).second) continue;
+      if (!settled_.insert(run_.where(wait.stack)).second) continue;
       findings.push_back(make_finding("idle-wait", run_.where(wait.stack),
-                                      "this waits for an event that is never recorded"));
+                                      "this never waits: its event has not been recorded"));
     }
   }
 
@@ -149,7 +149,7 @@ class Events {
   const std::vector<LoggedOperation>& operations_;
   std::map<std::uint32_t, std::vector<OperationId>> records_;
   std::vector<EventWait> waits_;
-  std::set<StackId> blamed_;
+  std::set<Location> settled_;  // waits that need no warning of their own
 };
 
 // Sets `cause` to the notes that explain the kind.

@@ -83,15 +83,17 @@ inline void ThreadRaces::check_word(Range range, Address address, Visit mine, bo
       std::memcpy(contested_.before.data(), reinterpret_cast<const void*>(range.start),
                   contested_.range.bytes);
     }
+  } else if (races_with(word.update)) {
+    tell(word.update);
   } else if (changes(mine.use) && races_with(word.read)) {
     tell(word.read);
   }
-  Visit& last = changes(mine.use) ? word.write : word.read;
+  Visit& last = !changes(mine.use) ? word.read : is_atomic(mine.use) ? word.update : word.write;
   if (last.stamp == mine.stamp && last.thread == mine.thread && last.use == mine.use) {
     mine.mask |= last.mask;
   }
-  // Another thread's read is the one that a write by this thread would race with.
-  if (changes(mine.use) || !concurrent(last, shared)) last = mine;
+  // Another thread's read or update is the one that a write by this thread would race with.
+  if (mine.use == Use::write || !concurrent(last, shared)) last = mine;
 }
 
 void ThreadRaces::access(Range range, Use use, StackId site, bool shared, bool swaps) {

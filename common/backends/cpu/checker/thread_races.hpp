@@ -57,6 +57,7 @@ class ThreadRaces {
   };
   struct Word {
     Visit write;
+    Visit update;  // atomic; kept apart, so that it cannot hide a plain write from other atomics
     Visit read;
   };
   static constexpr Address chunk_bytes = 1024;
