@@ -6,6 +6,7 @@
 namespace exercise {
 
 void trial(size_t n) {
+  if (session.wrong) return;  // each trial could wait out its patience again
   const unsigned flag = 7;
   const bool sees =
       expect(wait_for(&flag, 7, 5000), "wait_for() returned false for a flag that is set.");

@@ -6,6 +6,7 @@
 namespace exercise {
 
 void trial(size_t n) {
+  if (session.wrong) return;  // each trial could wait out its patience again
   const lesson::PinnedArray<Board> board(1, hipHostMallocCoherent | hipHostMallocMapped);
   const lesson::DeviceArray<unsigned> d_data(n);
   const lesson::Stream stream(hipStreamNonBlocking);
