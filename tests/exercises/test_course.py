@@ -1,4 +1,4 @@
-"""Every starter compiles and fails for the reason that its NAME.txt gives; every solution passes."""
+"""Every starter compiles and fails for the reason in its NAME.txt; every solution passes."""
 
 import re
 import unittest

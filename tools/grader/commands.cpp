@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <cstring>
 #include <map>
 #include <stdexcept>
 
@@ -152,7 +153,8 @@ class Commands {
       print("== " + work->exercise().label() + "\n");
       if (!build_and_run(*work)) status = 1;
     }
-    print("A race can give right results here. Only 'make grade' looks for those.\n");
+    if (status == 0)
+      print("A race can give right results here. Only 'make grade' looks for those.\n");
     return status;
   }
 
@@ -222,12 +224,12 @@ class Commands {
   }
 
   void write_grades() const {
-    for (const auto& [path, format] :
-         {std::pair{request_.json, grades_json}, {request_.csv, grades_csv}}) {
-      if (path.empty()) continue;
-      replace_file(path, format(request_.learner, works_));
+    const auto write = [&](const Path& path, const std::string& text) {
+      replace_file(path, text);
       print("Wrote the grades of " + request_.learner + " to " + path.string() + "\n");
-    }
+    };
+    if (!request_.json.empty()) write(request_.json, grades_json(request_.learner, works_));
+    if (!request_.csv.empty()) write(request_.csv, grades_csv(request_.learner, works_));
   }
 
   // The target try_NAME includes its exercise from a folder of the build. See CMakeLists.txt.
@@ -239,8 +241,12 @@ class Commands {
       return true;
     }
     const Path stub = folder / (exercise.name + ".hip");
-    const std::string text =
-        "#include \"" + work.file().string() + "\"  // " + work.fingerprint() + "\n";
+    // Gaps leave things unused. The fingerprint forces a rebuild whatever the files' times say.
+    const std::string text = lesson::format(
+        "#pragma GCC diagnostic ignored \"-Wunused-parameter\"\n"
+        "#pragma GCC diagnostic ignored \"-Wunused-variable\"\n"
+        "#include \"%s\"  // %s\n",
+        work.file().c_str(), work.fingerprint().c_str());
     if (!fs::exists(stub) || hip_check::read_file(stub) != text) replace_file(stub, text);
 
     const std::string target = "try_" + exercise.name;
