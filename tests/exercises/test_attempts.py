@@ -99,7 +99,7 @@ class Cheats(Attempt):
 
     def test_synchronising_after_every_call(self):
         text = re.sub(r"(streams\[k\]\)\);|HIP_CHECK_LAUNCH\(\);)",
-                      r"\1 HIP_CHECK(hipDeviceSynchronize());", self.solution("in_chunks"))
+                      r"\1\nHIP_CHECK(hipDeviceSynchronize());", self.solution("in_chunks"))
         output = self.assert_grade("in_chunks", text, "failed", "no-overlap")
         line = re.search(r"in_chunks\.hip:(\d+): note: hipDeviceSynchronize makes the host", output)
         self.assertIn("hipDeviceSynchronize", text.splitlines()[int(line[1]) - 1])
