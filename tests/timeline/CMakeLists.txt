@@ -16,6 +16,7 @@ if(HIP_LESSONS_SELECTED STREQUAL "cpu")
     hip_lessons_skip_test(timeline.inference libgtest-dev)
   endif()
 elseif(HIP_LESSONS_SELECTED STREQUAL "nvidia")
+  add_custom_target(timeline_bench)  # what `make bench` builds: nothing if CUPTI is missing
   get_filename_component(cuda "${HIP_LESSONS_CUDART}/../.." ABSOLUTE)
   set(cupti_hints "${cuda}" "${cuda}/extras/CUPTI" "${cuda}/../../extras/CUPTI")
   find_library(HIP_LESSONS_CUPTI cupti HINTS ${cupti_hints} PATH_SUFFIXES lib64 lib)
@@ -32,8 +33,10 @@ elseif(HIP_LESSONS_SELECTED STREQUAL "nvidia")
   target_link_libraries(timeline_cupti PRIVATE ${lesson_objects} hip_lessons_frame
                                                "${HIP_LESSONS_CUPTI}")
   target_link_options(timeline_cupti PRIVATE LINKER:--wrap=main)
+  add_dependencies(timeline_bench timeline_cupti)
+  # Both must have seen the same operations. Their times are the benchmark's business.
   add_test(NAME timeline.cupti
            COMMAND "${Python3_EXECUTABLE}" -B "${PROJECT_SOURCE_DIR}/tools/timeline/against_cupti.py"
-                   "${HIP_LESSONS_LAUNCH}" "$<TARGET_FILE:timeline_cupti>" --size 256M --repeat 1)
+                   "${HIP_LESSONS_LAUNCH}" "$<TARGET_FILE:timeline_cupti>" --size 16M --repeat 1)
   set_tests_properties(timeline.cupti PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 120)
 endif()

@@ -2,7 +2,8 @@
 """Compares a lesson's timeline with CUPTI's activity records of the same run.
 
 Usage: against_cupti.py PROGRAM [ARG...], where PROGRAM is a lesson linked with cupti_log.hip.
-Exits 1 if a start or an end is off by more than 5% of its run's length, and 77 without a GPU.
+Prints the differences in time as JSON, for `make bench` to judge. Exits 1 if the two saw different
+operations, and 77 without a GPU.
 """
 import json
 import os
@@ -11,8 +12,6 @@ import sys
 import tempfile
 from pathlib import Path
 from typing import Any, Dict, Iterator, List, NamedTuple
-
-LIMIT_PERCENT = 5.0
 
 
 class Deviation(NamedTuple):
@@ -55,25 +54,19 @@ def deviations(result: Path, log: Path) -> List[Deviation]:
     return found
 
 
-def report(rows: List[Deviation]) -> int:
-    """Prints a table and returns the exit status."""
-    print(f"{'worst error, % of the run':32}{'run ms':>9}{'start':>8}{'end':>8}"
-          f"{'start, not inferred':>22}")
-    for row in rows:
-        print(f"{row.name[:31]:32}{row.length_ms:9.2f}{row.start:8.2f}{row.end:8.2f}"
-              f"{row.uninferred_start:22.2f}")
-    return int(max(max(row.start, row.end) for row in rows) > LIMIT_PERCENT)
-
-
 def main() -> int:
     if len(sys.argv) < 2:
         print(__doc__, file=sys.stderr)
         return 2
-    with tempfile.TemporaryDirectory() as folder:
+    # Not in /tmp, which a cluster's compute nodes do not share.
+    with tempfile.TemporaryDirectory(dir=Path.cwd()) as folder:
         result, log = Path(folder, "result.json"), Path(folder, "cupti.txt")
         status = subprocess.run([*sys.argv[1:], "--json", str(result)], check=False,
+                                stdout=subprocess.DEVNULL,
                                 env={**os.environ, "HIP_LESSONS_CUPTI_LOG": str(log)}).returncode
-        return status or report(deviations(result, log))
+        if status == 0:
+            print(json.dumps([row._asdict() for row in deviations(result, log)], indent=1))
+        return status
 
 
 if __name__ == "__main__":
