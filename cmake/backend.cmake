@@ -44,8 +44,17 @@ function(hip_lessons_find_runtime variable library compiler package)
   endif()
   get_filename_component(compiler "${compiler}" REALPATH)
   get_filename_component(bin "${compiler}" DIRECTORY)
-  find_library(${variable} ${library} HINTS "${bin}/.." "${bin}/../.." ENV ROCM_PATH ENV CUDA_HOME
-               PATH_SUFFIXES lib64 lib)
+  set(toolkit "")
+  if(HIP_LESSONS_SELECTED STREQUAL "nvidia" AND NOT ${variable})
+    # The nvcc on the PATH may be a script that starts the real one, which knows its own home.
+    execute_process(COMMAND "${compiler}" --dryrun -E -x cu /dev/null ERROR_VARIABLE steps
+                    OUTPUT_QUIET)
+    if(steps MATCHES "#\\$ TOP=([^\n]+)")
+      set(toolkit "${CMAKE_MATCH_1}")
+    endif()
+  endif()
+  find_library(${variable} ${library} HINTS ${toolkit} "${bin}/.." "${bin}/../.." ENV ROCM_PATH
+               ENV CUDA_HOME PATHS /opt/rocm PATH_SUFFIXES lib64 lib)
   if(NOT ${variable})
     message(FATAL_ERROR "Found ${compiler} but not the library ${library}, which is part of "
                         "${package}. Run 'make doctor'.")

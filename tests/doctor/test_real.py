@@ -53,7 +53,7 @@ class SameChoiceAsTheBuild(unittest.TestCase):
     def test_backend(self):
         machine = Machine()
         self.addCleanup(machine.delete)
-        shutil.copy(REPOSITORY / "cmake/detect.cmake", machine.checkout)
+        script = REPOSITORY / "cmake/detect.cmake"
 
         def add_amd_gpu():
             machine.amd_gpu()
@@ -64,7 +64,7 @@ class SameChoiceAsTheBuild(unittest.TestCase):
         for change, backend in ((lambda: None, "cpu"), (machine.nvidia_gpu, "nvidia"),
                                 (add_amd_gpu, "amd")):
             change()
-            chosen = subprocess.run([shutil.which("cmake"), "-P", machine.checkout / "detect.cmake"],
+            chosen = subprocess.run([shutil.which("cmake"), "-P", script],
                                     env=machine.environment, capture_output=True, text=True)
             self.assertRegex(chosen.stdout, f"^{backend}:")
             self.assertRegex(machine.doctor().stdout, f"Backend +{backend}:")

@@ -145,7 +145,7 @@ class GpuCompilers(Case):
         self.machine.tool("hipcc", f'cat >&2 <<"END"\n{message}\nEND\nexit 1')
 
     def test_cmath(self):
-        self.failing_hipcc("__clang_hip_runtime_wrapper.h:50:10: fatal error: 'cmath' file not found")
+        self.failing_hipcc("wrapper.h:50:10: fatal error: 'cmath' file not found")
         for version in (9, 11, 12):
             self.machine.file(f"usr/lib/gcc/x86_64-linux-gnu/{version}/crtbegin.o")
         self.expect("FAULT no-cmath", "sudo apt install libstdc++-12-dev")

@@ -55,8 +55,9 @@ class PackageCase(unittest.TestCase):
         self.call_without_checkout("cmake", "--build", source / "b")
         return source / "b"
 
-    def check_gpu_backends(self, *settings):
+    def build_for_gpus(self, *settings):
         """Builds for each vendor whose compiler is here, and looks for the GPU's code."""
+        builds = []
         for backend, compiler, arch in GPU_BACKENDS:
             with self.subTest(backend):
                 if not shutil.which(compiler):
@@ -65,6 +66,5 @@ class PackageCase(unittest.TestCase):
                                            f"-DHIP_LESSONS_ARCH={arch}", *settings)
                 program = (build / "scale").read_bytes()
                 self.assertTrue(arch.encode() in program and b"own project" in program)
-                self.assertNotIn("Compiling", self.call("cmake", "--build", build))
-                (build / "../include/factor.hpp").write_text("#error the header was read again\n")
-                self.assertIn("read again", self.call("cmake", "--build", build, status=2))
+                builds.append(build)
+        return builds

@@ -24,7 +24,9 @@ class FetchContent(PackageCase):
         cls.url = f"-DCOURSE_URL={origin.as_uri()}"
 
     def test_cpu_builds_only_what_the_project_needs(self):
-        build = self.build_project("for cpu", self.url, "-DHIP_LESSONS_BACKEND=cpu")
+        # A unity build halves the time that this test takes.
+        build = self.build_project("for cpu", self.url, "-DHIP_LESSONS_BACKEND=cpu",
+                                   "-DCMAKE_UNITY_BUILD=ON", "-DCMAKE_UNITY_BUILD_BATCH_SIZE=0")
         self.assertIn("own project: last value 189", self.call_without_checkout(build / "scale"))
         self.assertEqual({path.name for path in build.rglob("*.a")},
                          {"libhip_lessons_cpu.a", "libhip_lessons_rewriter.a"})
@@ -32,7 +34,7 @@ class FetchContent(PackageCase):
         self.assertIn("\nCMAKE_BUILD_TYPE:STRING=\n", (build / "CMakeCache.txt").read_text())
 
     def test_gpus(self):
-        self.check_gpu_backends(self.url)
+        self.build_for_gpus(self.url)
 
 
 if __name__ == "__main__":

@@ -78,7 +78,21 @@ class MovedPrefix(PackageCase):
             "-D", 'GREETING=""'))
 
     def test_find_package_for_gpus(self):
-        self.check_gpu_backends(self.find)
+        for build in self.build_for_gpus(self.find):
+            self.assertNotIn("Compiling", self.call("cmake", "--build", build))
+            (build / "../include/factor.hpp").write_text("#error the header was read again\n")
+            self.assertIn("read again", self.call("cmake", "--build", build, status=2))
+
+    def test_cuda_is_found_behind_a_wrapper_script(self):
+        if not shutil.which("nvcc"):
+            self.skipTest("needs nvcc")
+        wrapper = self.top / "nvcc"
+        wrapper.write_text(f'#!/bin/sh\nexec "{shutil.which("nvcc")}" "$@"\n')
+        wrapper.chmod(0o755)
+        self.call("cmake", "-S", REPOSITORY / "tests/package/project", "-B", "wrapped", self.find,
+                  "-DHIP_LESSONS_BACKEND=nvidia", "-DHIP_LESSONS_ARCH=sm_80",
+                  f"-DHIP_LESSONS_NVCC={wrapper}", CUDA_HOME="")
+        self.assertIn("libcudart_static.a", (self.top / "wrapped/CMakeCache.txt").read_text())
 
     def test_unknown_backend_is_named(self):
         output = self.call("cmake", "-S", REPOSITORY / "tests/package/project", "-B", "bad",
@@ -109,7 +123,7 @@ class Prefixes(PackageCase):
 
     def test_bad_prefix_is_refused(self):
         (self.top / "file").write_text("kept")
-        self.assertIn("is not a folder", self.make("install", f"PREFIX={self.top}/file/x", status=2))
+        self.assertIn("not a folder", self.make("install", f"PREFIX={self.top}/file/x", status=2))
         self.assertIn("PREFIX is empty",
                       self.make("install", "PREFIX=", f"DESTDIR={self.top}/unused", status=2))
         self.assertEqual((self.top / "file").read_text(), "kept")

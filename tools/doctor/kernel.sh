@@ -31,7 +31,9 @@ compile_for_cpu() {
   set -- -std=c++17 -pthread "-I$runtime/include"
   run_cxx "$@" -x c++ -c "$doctor_dir/probes/kernel.hip" -o kernel.o || return
   run_cxx "$@" kernel.o "$library" -o kernel 2>/dev/null && return
-  run_cxx "$@" kernel.o "$runtime"/src/*.cpp -o kernel
+  # As one file they compile much faster.
+  (cd "$runtime/src" && printf '#include "%s"\n' *.cpp) >all-sources.cpp
+  run_cxx "$@" -iquote "$runtime/src" kernel.o all-sources.cpp -o kernel
 }
 
 compile_kernel() {
