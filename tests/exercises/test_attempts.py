@@ -83,6 +83,11 @@ class HalfRightAnswers(Attempt):
                          ("hipEventSynchronize(uploaded[slot])", "hipStreamSynchronize(stream)"))
         self.assert_grade("stream_in", text, "failed", "no-overlap", "hipStreamSynchronize makes")
 
+    def test_waiting_but_freeing_memory_that_is_still_registered(self):
+        text = self.edit(self.solution("send_weights"),
+                         ("HIP_CHECK(hipHostUnregister(h_weights.data()));", ""))
+        self.assert_grade("send_weights", text, "failed", "leak", "never unregistered")
+
     def test_equal_chunks_lose_the_remainder(self):
         text = self.edit(self.solution("in_chunks"),
                          ("n * (k + 1) / stream_count - first", "n / stream_count"))
