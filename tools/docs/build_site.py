@@ -81,7 +81,7 @@ def build(root: Path, output: Path) -> list[str]:
     if done.returncode != 0:
         raise course.DocsError(f"Doxygen failed:\n{done.stdout}")
     names = [navigation.page_name(root, page) + ".html" for page in course.pages(root)]
-    doxygen_output.finish(site, stage / "symbols.xml", names)
+    doxygen_output.finish(site, stage, names)
     return done.stdout.replace(f"{stage}{os.sep}", "").splitlines() + list(links.dead_in_site(site))
 
 

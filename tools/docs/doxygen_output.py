@@ -40,12 +40,17 @@ def listings(site: Path) -> dict[str, str]:
     return {title[1]: name for title, name in titles if title}
 
 
-def resolved(text: str, places: dict[str, str], sources: dict[str, str]) -> str:
-    """An unknown name leads to a page that does not exist, so that the link check reports it."""
+def resolved(text: str, places: dict[str, str], sources: dict[str, str], names: set[str]) -> str:
+    """`names` are all that the sources use. Any other gets a dead link, which is then reported."""
+    def symbol(link: re.Match[str]) -> str:
+        name, label = link.groups()
+        if name not in places and name.split("::")[-1] in names:
+            return label  # it exists, but is kept out of the reference
+        return f'<a href="{places.get(name, name.replace("::", "."))}">{label}</a>'
+
     text = re.sub(r'href="source:([^"#]+)', lambda link: f'href="{sources.get(link[1], link[1])}',
                   text)
-    return re.sub(r'href="symbol:([^"]+)',
-                  lambda link: 'href="' + places.get(link[1], link[1].replace("::", ".")), text)
+    return re.sub(r'<a href="symbol:([^"]+)">(.*?)</a>', symbol, text)
 
 
 def with_all_helpers_linked(text: str, places: dict[str, str]) -> str:
@@ -88,13 +93,15 @@ def sections(name: str, text: str) -> Iterator[dict[str, str]]:
                "text": words(body)}
 
 
-def finish(site: Path, tag_file: Path, prose_pages: list[str]) -> None:
-    places, sources = symbols(tag_file), listings(site)
+def finish(site: Path, stage: Path, prose_pages: list[str]) -> None:
+    places, sources = symbols(stage / "symbols.xml"), listings(site)
+    used = {name for header in stage.glob("common/*.hpp")
+            for name in re.findall(r"\w+", course.read(header))}
     for page in site.glob("*.html"):
         text = with_all_helpers_linked(tidied(unpacked(course.read(page))), places)
         if page.name in prose_pages or page.name.endswith("hip_source.html"):
             text = without_guessed_links(text)
-        page.write_text(resolved(text, places, sources), encoding="utf-8")
+        page.write_text(resolved(text, places, sources, used), encoding="utf-8")
     entries = [entry for name in prose_pages for entry in sections(name, course.read(site / name))]
     for group, names in (("Reference", places), ("Source", sources)):
         entries += [{"href": href, "page": group, "title": name, "text": ""}

@@ -1,0 +1,116 @@
+"""refresh.py fills what it should, and its check catches each sort of fault."""
+
+import json
+import re
+import shutil
+import unittest
+from xml.etree import ElementTree
+
+from small_course import KERNEL, ROOT, SmallCourse
+
+LESSON = "01_first/README.md"
+
+
+class Fences(SmallCourse):
+    def test_fills_fences_and_index_and_is_then_content(self):
+        self.assertIn(f"```cpp\n{KERNEL}```", self.read(LESSON))
+        self.assertIn("```text\nAll results verified.\n```", self.read(LESSON))
+        rows = re.findall(r"^\| `.*", self.read("docs/calls.md"), re.M)
+        self.assertEqual(rows, ["| `hipDeviceSynchronize` | [01](../01_first/README.md) "
+                                "| [01](../01_first/main.hip) |"])
+        self.assert_passes(self.refresh("--check"))
+
+    def test_excerpts_of_types_constants_and_declared_functions(self):
+        self.write("docs/more.md", "# More\n" + "".join(
+            f"<!-- excerpt: ../01_first/main.hip {name} -->\n```cpp\n```\n"
+            for name in ("Pair", "sizes", "later")))
+        self.assert_passes(self.refresh(self.root / "docs/more.md"))
+        for start in ("struct Pair {\n  int a{1}, b;\n};\n```", "constexpr int sizes[] = {1, 2};\n",
+                      "void later() { HIP_CHECK"):
+            self.assertIn("```cpp\n" + start, self.read("docs/more.md"))
+
+    def test_text_timelines_are_cut_unless_the_whole_output_is_asked_for(self):
+        printed = "Table\n\nTimeline: a\n |#|\n\nTimeline: b\n |^|\n\nVerified\n"
+        self.write("docs/results/01_first.txt", printed)
+        self.assert_passes(self.refresh())
+        self.assertIn("Table\n\n[The text timeline is left out here.]\n\nVer", self.read(LESSON))
+        self.edit(LESSON, "01_first -->", "01_first whole -->")
+        self.assert_passes(self.refresh())
+        self.assertIn(printed, self.read(LESSON))
+
+    def test_check_reports_stale_files_and_changes_none(self):
+        before = self.read(LESSON)
+        for file, old, new, stale in [
+                ("01_first/main.hip", "*= 2", "*= 3", LESSON),
+                ("docs/results/01_first.txt", "All", "No", LESSON),
+                ("01_first/main.hip", "hipDeviceSynchronize()", "hipFree(0)", "docs/calls.md")]:
+            with self.subTest(new):
+                self.edit(file, old, new)
+                self.assert_reports(self.refresh("--check"), f"{stale} is stale")
+                self.assertEqual(self.read(LESSON), before)
+                self.edit(file, new, old)
+
+    def test_a_fence_that_cannot_be_filled_is_reported_and_kept(self):
+        self.edit("01_first/main.hip", "twice", "thrice")
+        (self.root / "docs/results/01_first.txt").unlink()
+        self.write("docs/more.md", "# More\n<!-- output: 01_first -->\nNo fence.\n")
+        self.assert_reports(self.refresh(), f"{LESSON}:7: main.hip does not define twice",
+                            "no docs/results/01_first.txt", "more.md:2: a fence must follow")
+        self.assertIn(KERNEL, self.read(LESSON))
+
+    def test_dead_links(self):
+        self.write("docs/more.md", "# More\n[a](gone.md) [b](../README.md#gone) ![c](gone.svg)\n"
+                   "[d](../01_first/main.hip#L999) [e](../..) `[f](code.md)` [g](#more)\n")
+        done = self.refresh("--check")
+        self.assert_reports(done, "more.md:2: gone.md leads to no file", "#gone leads to no head",
+                            "gone.svg leads", "#L999 leads to no line", "out of the project")
+        self.assertEqual(len(done.stderr.splitlines()), 5)
+
+    def test_unknown_page(self):
+        self.assert_reports(self.refresh("nowhere.md"), "nowhere.md is not a Markdown", status=2)
+
+
+class Figures(SmallCourse):
+    def chunk_run(self, count, pipeline_ms, floor_ms, device="Card <1>"):
+        rows = [{"variant": "pipeline", "median_ms": pipeline_ms},
+                {"variant": "floor", "median_ms": floor_ms}]
+        self.write(f"docs/results/04_chunks_{count}.json", json.dumps({
+            "format": "hip-lessons-result", "version": 1, "backend": "test", "device": device,
+            "options": {"size": 1 << 20, "chunks": count},
+            "tables": [{"id": "pipeline", "rows": rows}]}))
+
+    def test_chunks_are_drawn_in_order_and_against_their_own_floor(self):
+        for run in ((2, 8, 4), (16, 4, 4), (128, 6, 6)):
+            self.chunk_run(*run)
+        self.assert_passes(self.refresh())
+        picture = ElementTree.fromstring(self.read("docs/figures/04_chunks.svg"))
+        self.assertIn("1 MiB on Card <1>", "".join(picture.itertext()))
+        _, times, ratios = [
+            [float(y) for y in re.findall(r" ([\d.]+)", path.get("d").split("M")[1])]
+            for path in picture if path.get("class") == "series c0"]
+        self.assertAlmostEqual(times[2], (times[0] + times[1]) / 2, places=0)
+        self.assertLess(times[0], times[1])
+        self.assertLess(ratios[0], ratios[1])
+        self.assertEqual(ratios[1], ratios[2])
+
+    def test_stale_and_orphaned_figures(self):
+        for name in ("03_streams.json", "06_pinned_memory.json"):
+            shutil.copy(ROOT / "docs/results" / name, self.root / "docs/results")
+        self.assert_passes(self.refresh())
+        for name in ("03_streams.json", "06_pinned_memory.json"):
+            device = json.loads(self.read(f"docs/results/{name}"))["device"]
+            self.edit(f"docs/results/{name}", device, "Another device")
+        self.write("docs/figures/02_invented.svg", "<svg/>")
+        self.assert_reports(self.refresh("--check"), "03_streams_timeline.svg is stale",
+                            "06_bandwidth.svg is stale", "02_invented.svg has no result")
+
+    def test_bad_results(self):
+        self.chunk_run(2, 8, 4)
+        self.chunk_run(4, 8, 4, device="Card 2")
+        self.assert_reports(self.refresh(), "mixes runs")
+        self.write("docs/results/04_chunks_4.json", "{")
+        self.assert_reports(self.refresh(), "04_chunks_4.json is not the result expected")
+
+
+if __name__ == "__main__":
+    unittest.main()
