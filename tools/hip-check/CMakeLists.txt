@@ -33,6 +33,18 @@ foreach(target hip_check_driver hip-check)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 endforeach()
 
+# Never built. A unity build leaves its sources out of compile_commands.json, where editors and
+# clang-tidy look for their flags.
+add_library(hip_check_sources OBJECT EXCLUDE_FROM_ALL)
+foreach(target hip_check_engine hip_check_driver hip-check)
+  get_target_property(folder ${target} SOURCE_DIR)
+  get_target_property(sources ${target} SOURCES)
+  list(TRANSFORM sources PREPEND "${folder}/")
+  target_sources(hip_check_sources PRIVATE ${sources})
+  target_include_directories(hip_check_sources PRIVATE
+                             "$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>")
+endforeach()
+
 # bench.py's baseline: the same program, unchecked.
 hip_lessons_add_executable(hip_check_bench bench.hip)
 set_target_properties(hip_check_bench PROPERTIES EXCLUDE_FROM_ALL ON)

@@ -101,6 +101,7 @@ void check_writable(const std::string& path) {
 
 void check_outputs(const CommandLine& line) {
   std::vector<fs::path> taken;
+  taken.reserve(line.build.files.size() + 3);
   for (const std::string& file : line.build.files)
     taken.push_back(fs::weakly_canonical(fs::absolute(file)));
   for (const std::string& path : {line.json, line.trace, line.timeline}) {

@@ -16,7 +16,7 @@ Record parse(std::string_view bytes) {
   // The log is mapped into the program, whose stray writes can reach it.
   if (bytes.size() != sizeof(Record)) throw std::runtime_error("the checker's log is damaged");
   Record record;
-  std::memcpy(&record, bytes.data(), sizeof record);
+  std::memcpy(&record, bytes.data(), bytes.size());
   return record;
 }
 

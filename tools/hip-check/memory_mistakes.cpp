@@ -140,7 +140,7 @@ void find_memory_mistakes(const Run& run, std::vector<Finding>& findings) {
                           "forbidden-in-capture", "use-after-free", "host-uses-device-memory"});
   for (const LoggedSighting* sighting : unwritten) {
     if (work_was_refused || !raced.insert(sighting->buffer).second) continue;
-    findings.push_back(*describe(run, *sighting));
+    if (const auto finding = describe(run, *sighting)) findings.push_back(*finding);
   }
   if (run.ended_well && !has_kind(findings, {"wrong-free", "free-before-wait"}))
     find_leaks(run, findings);

@@ -2,7 +2,7 @@
 // file named "steps", and the rest poses as a system header, so that findings name steps.
 #include <hip/hip_runtime.h>
 
-#include <cstdio>
+#include <cstdlib>
 
 #include "../steps.hpp"
 
@@ -100,9 +100,10 @@ void take_all() {
 
 int main(int argc, char** argv) {
   for (step_count = 0; step_count + 1 < argc; ++step_count) {
-    Step& s = steps[step_count];
-    std::sscanf(argv[step_count + 1], "%d %d %d %d %d %d %d", reinterpret_cast<int*>(&s.action),
-                &s.stream, &s.event, &s.buffer, &s.offset, &s.count, &s.stride);
+    char* text = argv[step_count + 1];
+    const auto next = [&] { return static_cast<int>(std::strtol(text, &text, 10)); };
+    steps[step_count] = {
+        static_cast<Action>(next()), next(), next(), next(), next(), next(), next()};
   }
   for (int i = 1; i < stream_count; ++i) {
     (void)hipStreamCreateWithFlags(&streams[i], i < first_non_blocking ? 0 : hipStreamNonBlocking);

@@ -154,10 +154,10 @@ void __tsan_read_range(void* pointer, std::size_t bytes) {
 void __tsan_write_range(void* pointer, std::size_t bytes) {
   on_access({address_of(pointer), bytes}, Use::write, HIP_CHECK_CALLER);
 }
-void __tsan_vptr_read(void** pointer) {
+void __tsan_vptr_read(void* pointer) {
   on_access({address_of(pointer), sizeof(void*)}, Use::read, HIP_CHECK_CALLER);
 }
-void __tsan_vptr_update(void** pointer, void*) {
+void __tsan_vptr_update(void* pointer, void*) {
   on_access({address_of(pointer), sizeof(void*)}, Use::write, HIP_CHECK_CALLER);
 }
 void __tsan_atomic_thread_fence(int order) {

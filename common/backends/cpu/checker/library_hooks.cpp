@@ -55,6 +55,7 @@ bool may_free(void* pointer, const char* call, Caller caller) {
 
 #define CALLER HIP_CHECK_CALLER
 
+// NOLINTBEGIN(bugprone-macro-parentheses): these define functions
 // The names of operator new and delete are as the 64-bit Itanium ABI mangles them.
 #define NEW_HOOKS(plain, aligned, function)                             \
   void* HOOK(plain)(std::size_t bytes) {                                \
@@ -77,6 +78,8 @@ bool may_free(void* pointer, const char* call, Caller caller) {
   void HOOK(name##mSt11align_val_t)(void* pointer, std::size_t, std::align_val_t alignment) { \
     if (may_free(pointer, "delete", CALLER)) function(pointer, alignment);                    \
   }
+
+// NOLINTEND(bugprone-macro-parentheses)
 
 extern "C" {
 

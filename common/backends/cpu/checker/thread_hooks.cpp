@@ -115,6 +115,7 @@ int HOOK(pthread_join)(pthread_t thread, void** result) {
   return error;
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the parameters are names and types
 #define BLOCKING_HOOK(name, Type, words)                                            \
   int HOOK(name)(Type * object) {                                                   \
     return block_on(object, words, HIP_CHECK_CALLER, [&] { return name(object); }); \
@@ -133,6 +134,8 @@ int HOOK(pthread_join)(pthread_t thread, void** result) {
     release(this_actor(), address_of(object)); \
     return name(object);                       \
   }
+
+// NOLINTEND(bugprone-macro-parentheses)
 
 BLOCKING_HOOK(pthread_mutex_lock, pthread_mutex_t, "locking a mutex")
 BLOCKING_HOOK(pthread_rwlock_rdlock, pthread_rwlock_t, "locking a mutex")
