@@ -45,11 +45,12 @@ def measure(command: list[str], elements: int, operations: int) -> Cost:
     return Cost(time.monotonic() - start, float(program_s) + own_s, int(peak_kib) / 1024)
 
 
-def median_cost(command: list[str], elements: int, operations: int) -> Cost:
-    costs = [measure(command, elements, operations) for _ in range(3)]
-    return Cost(statistics.median(cost.wall_s for cost in costs),
-                statistics.median(cost.processor_s for cost in costs),
-                max(cost.peak_mib for cost in costs))
+def median_costs(command: list[str], *sizes: tuple[int, int]) -> list[Cost]:
+    """The sizes take turns, so that a change in the machine's load falls on all of them."""
+    turns = [[measure(command, *size) for size in sizes] for _ in range(5)]
+    return [Cost(statistics.median(cost.wall_s for cost in costs),
+                 statistics.median(cost.processor_s for cost in costs),
+                 max(cost.peak_mib for cost in costs)) for costs in zip(*turns)]
 
 
 def figure(name: str, value: float, unit: str, baseline: str, most: float,
@@ -79,14 +80,13 @@ def main() -> None:
     check = [str(build / "bin/hip-check"), str(SOURCE), "--strict", "--"]
     plain = [str(build / "bin/hip_check_bench")]
     many_operations, many_elements = (256, 10**5), (10**7, OPERATIONS_PER_ROUND)
-    small = median_cost(check, 10**4, OPERATIONS_PER_ROUND)
-    operations = median_cost(check, *many_operations)
-    elements = median_cost(check, *many_elements)
+    few_operations, operations = median_costs(check, (256, 10**4), many_operations)
+    small, few_elements, elements = median_costs(
+        check, (10**4, OPERATIONS_PER_ROUND), (10**6, OPERATIONS_PER_ROUND), many_elements)
     print(json.dumps([
         figure("Compile and check 100 lines", small.wall_s, "s", "", 3, "under 3 s"),
-        growth("Time, 10^4 to 10^5 operations", median_cost(check, 256, 10**4), operations),
-        growth("Time, 1M to 10M elements", median_cost(check, 10**6, OPERATIONS_PER_ROUND),
-               elements),
+        growth("Time, 10^4 to 10^5 operations", few_operations, operations),
+        growth("Time, 1M to 10M elements", few_elements, elements),
         memory("Memory, 10^5 operations", operations, measure(plain, *many_operations)),
         memory("Memory, 10M elements", elements, measure(plain, *many_elements)),
     ], indent=1))
