@@ -52,11 +52,18 @@ run: all
 	@root=$$PWD && cd "./$(LESSON)" && \
 	  "$$root/tools/run-course" "$$root/$(build_dir)" '$(LESSON)' '$(PROGRAM)' $(ARGS)
 
+# CTest lists what it skipped, but leaves the reasons in its log.
+name_missing_packages = awk '/^[0-9]+\/[0-9]+ Test: / { test = $$3 } \
+  sub(/^Skipped: install /, "") { tests[$$0] = tests[$$0] " " test } \
+  END { for (package in tests) print "Skipped for lack of " package ":" tests[package] }' \
+  Testing/Temporary/LastTest.log 2>/dev/null | sort
+
 ## make test: Build and run the tests
 test: configure
 	+@$(call build,$(backend),$(if $(LESSON),$(lesson_target),all))
-	@cd $(build_dir) && $(CTEST) --output-on-failure --no-tests=error \
-	  --parallel $(if $(filter cpu,$(backend)),$(JOBS),1) $(if $(LESSON),-L '^$(LESSON)$$') $(CTEST_ARGS)
+	@cd $(build_dir) && rm -f Testing/Temporary/LastTest.log && $(CTEST) --output-on-failure --no-tests=error \
+	  --parallel $(if $(filter cpu,$(backend)),$(JOBS),1) $(if $(LESSON),-L '^$(LESSON)$$') $(CTEST_ARGS); \
+	  status=$$?; $(name_missing_packages); exit $$status
 
 ## make clean: Delete build/, and nothing else
 clean:

@@ -72,6 +72,17 @@ class Make(unittest.TestCase):
     def test_in_a_lesson_only_its_tests_run(self):
         self.assertIn("0 tests failed out of 2", self.make("test", folder="01_first"))
 
+    def test_skipped_tests_name_their_package_and_failures_still_fail(self):
+        tests = self.root / "tests" / "lessons" / "CMakeLists.txt"
+        self.addCleanup(tests.write_text, tests.read_text())
+        tests.write_text(tests.read_text() + 'hip_lessons_skip_test(extra.one "libfoo-dev")\n'
+                         'hip_lessons_skip_test(extra.two "libfoo-dev")\n'
+                         'add_test(NAME extra.bad COMMAND false)\n')
+        self.assertIn("Skipped for lack of libfoo-dev: extra.one\n",
+                      self.make("test", "CTEST_ARGS=-R extra.one"))
+        self.assertRegex(self.make("test", "CTEST_ARGS=-R extra", succeeds=False),
+                         r"lack of libfoo-dev: extra.\w+ extra.\w+\n")
+
     def test_auto_says_what_it_chose_and_why(self):
         self.assertRegex(self.make("-n", "configure", "BACKEND=auto"), r"Backend \w+: found ")
 
