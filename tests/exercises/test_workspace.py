@@ -75,6 +75,12 @@ class Commands(LearnerTest):
         file.write_text("something else")
         self.assertIn("passed, edited since", self.grader("progress"))
 
+    def test_in_a_lesson_what_comes_next_does_not_go_back(self):
+        self.start("round_trip")
+        self.start("two_totals")
+        self.assertRegex(self.grader("progress", LESSON="03_streams"), "Next: 03_streams/")
+        self.assertRegex(self.grader("progress"), "Next: edit .*round_trip.hip")
+
     def test_without_mpi_lesson_10_is_skipped(self):
         self.start("stale_halo")
         output = self.grader("grade", env={"PATH": str(self.folder)})

@@ -93,12 +93,8 @@ class Commands {
       open = those(open, [](const Work& w) { return !w.passed() || w.changed_since_grade(); });
     if (open.empty()) print("All that you started has passed. " + what_next());
     const Selection shown = in_hand(open);
-    for (Work* work : open) {
+    for (Work* work : shown) {
       const Exercise& exercise = work->exercise();
-      if (std::find(shown.begin(), shown.end(), work) == shown.end()) {
-        print("For " + exercise.label() + ": make hint EX=" + exercise.name + "\n");
-        continue;
-      }
       const size_t count = work->open_hint();
       print(lesson::format("%s: hint %zu of %zu\n", exercise.label().c_str(), count,
                            exercise.hints.size()));
@@ -108,6 +104,10 @@ class Commands {
       if (count == exercise.hints.size()) {
         print("That was the last. To see ours: make solution EX=" + exercise.name + "\n");
       }
+    }
+    for (const Work* work : open) {
+      if (std::find(shown.begin(), shown.end(), work) != shown.end()) continue;
+      print("For " + work->exercise().label() + ": make hint EX=" + work->exercise().name + "\n");
     }
     return 0;
   }
@@ -198,10 +198,11 @@ class Commands {
     return edited.empty() && !selection.empty() ? Selection{selection[0]} : edited;
   }
 
-  // The first exercise still to pass, from the earliest lesson begun: a workshop may start
-  // anywhere.
+  // The first exercise still to pass, from the lesson in hand or else the earliest begun: a
+  // workshop may start anywhere, and leave exercises out.
   const Work* next() const {
-    const Selection begun = those(all_, [](const Work& work) { return work.started(); });
+    const Selection begun =
+        narrowed() ? selected_ : those(all_, [](const Work& work) { return work.started(); });
     const Selection left =
         those(all_, [](const Work& work) { return !work.passed() && can_grade(work.exercise()); });
     for (const Work* work : left) {
