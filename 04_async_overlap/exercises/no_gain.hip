@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "hip_utils.hpp"
+#include "owners.hpp"
 
 constexpr size_t stream_count = 4;
 
