@@ -66,7 +66,8 @@ class Make(unittest.TestCase):
         self.assertIn("01_first/main ran with 2 arguments", output)
         self.assertIn("1 verified", output)
         self.assertIn("further ran", self.make("run", "PROGRAM=further", folder="01_first"))
-        self.assertIn("no program 'nope'",
+        self.assertNotIn("verified", self.make("run", "ARGS=--help", folder="01_first"))
+        self.assertIn("no program 'nope' in 01_first. Choose from: main further",
                       self.make("run", "PROGRAM=nope", folder="01_first", succeeds=False))
 
     def test_in_a_lesson_only_its_tests_run(self):
