@@ -70,6 +70,7 @@ class Command(InFolder):
             (["a.hip", "--timeout", "nan"], "--timeout"), (["a.hip", "--json", "no/x"], "no/x"),
             (["a.hip", "--timeline", "x.png"], "FILE.svg"), (["--json", "a.hip"], "source file"),
             (["a.hip", "--json", "x", "--trace", "./x"], "twice"),
+            (["a.hip", "--devices", "17"], "1 to 16"),
         ]:
             with self.subTest(words):
                 lines = self.check(*words, status=2).stderr.splitlines()
@@ -131,6 +132,16 @@ class Command(InFolder):
                 done = self.check(source, "--json", "out", *options, "--", argument, status=status)
                 self.assertIn(words, done.stderr)
                 self.assertEqual(self.read_json("out")["outcome"], outcome)
+
+    def test_a_program_from_another_course_is_right_and_silent(self):
+        source = HERE / "programs/other_course.hip"
+        done = self.check(source, "--devices", "2", "--strict", status=0)
+        self.assertEqual(done.stdout, "2 devices, sum 512\n")
+
+    def test_the_null_streams_of_two_devices_are_told_apart(self):
+        self.write("a.hip", RACE.replace("0, stream>>>(d_data);", "0>>>(d_data); hipSetDevice(1);"))
+        done = self.check("a.hip", "--devices", "2", status=1)
+        self.assertRegex(done.stderr, r"^a\.hip:10: .* each device has a null stream of its own")
 
     def test_make_check_passes_a_file_and_its_arguments(self):
         source = self.folder / "my file.hip"

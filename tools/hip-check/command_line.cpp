@@ -16,6 +16,7 @@ works only by luck. It needs no GPU.
   -I DIR             look for headers in DIR
   -D NAME[=VALUE]    define a macro
   --wavefront 32|64  threads in a wavefront (64)
+  --devices N        GPUs that the program sees (1)
   --ranks N          MPI ranks, for a program that includes mpi.h (2)
   --timeout SECONDS  stop the program after this long (no limit)
   --stall SECONDS    a standstill this long is a deadlock (5)
@@ -47,11 +48,13 @@ double seconds_from(const std::string& option, const std::string& value) {
   return seconds;
 }
 
-int ranks_from(const std::string& value) {
+int count_from(const std::string& option, const std::string& value, int most) {
   char* end = nullptr;
-  const long ranks = std::strtol(value.c_str(), &end, 10);
-  if (*end != '\0' || ranks < 1 || ranks > 256) reject("--ranks", "a number from 1 to 256", value);
-  return static_cast<int>(ranks);
+  const long count = std::strtol(value.c_str(), &end, 10);
+  if (*end != '\0' || count < 1 || count > most) {
+    reject(option, "a number from 1 to " + std::to_string(most), value);
+  }
+  return static_cast<int>(count);
 }
 
 // False if there is no such option.
@@ -64,7 +67,10 @@ bool set_option(CommandLine& line, const std::string& option, const std::string&
     if (value != "32" && value != "64") reject(option, "32 or 64", value);
     line.run.wavefront = std::stoi(value);
   } else if (option == "--ranks") {
-    line.run.ranks = ranks_from(value);
+    line.run.ranks = count_from(option, value, 256);
+  } else if (option == "--devices") {
+    line.run.environment.push_back("HIP_LESSONS_CPU_DEVICES=" +
+                                   std::to_string(count_from(option, value, 16)));
   } else if (option == "--timeout") {
     line.run.timeout_s = seconds_from(option, value);
   } else if (option == "--stall") {

@@ -43,6 +43,25 @@ Finding describe_bad_free(const Run& run, const LoggedSighting& sighting) {
   return at_access(run, "wrong-free", sighting, call + " is given " + given);
 }
 
+Finding describe_overrun(const Run& run, const LoggedSighting& sighting, const std::string& does) {
+  const LoggedBuffer& buffer = run.log.buffers.at(sighting.buffer);
+  const std::string place = sighting.buffer
+                                ? "byte " + offset_in(buffer, sighting.address) +
+                                      " of a buffer of " + std::to_string(buffer.bytes) + " bytes"
+                                : "through a pointer that leads to no buffer";
+  Finding finding = at_access(run, "out-of-bounds", sighting, does + place);
+  if (sighting.buffer == 0) {
+    finding.mend =
+        "pass a pointer that hipMalloc has set, and check hipMalloc's result and the index";
+  } else if (buffer.memory == Memory::shared) {
+    finding.mend =
+        "give the size of extern __shared__ memory, in bytes, as the third value in <<<>>>";
+  } else if (sighting.address < buffer.address) {
+    finding.mend = "the index is negative: skip or clamp it at the edge";
+  }
+  return finding;
+}
+
 std::optional<Finding> describe(const Run& run, const LoggedSighting& sighting) {
   const LoggedBuffer& buffer = run.log.buffers.at(sighting.buffer);
   const std::string& call = run.log.texts.at(sighting.call);
@@ -55,10 +74,7 @@ std::optional<Finding> describe(const Run& run, const LoggedSighting& sighting) 
       return at_access(run, "kernel-uses-pageable-memory", sighting,
                        does + "pageable host memory, which a GPU cannot reach");
     case Sighting::out_of_bounds:
-      return at_access(run, "out-of-bounds", sighting,
-                       does + (sighting.buffer ? "byte " + offset_in(buffer, sighting.address) +
-                                                     " of a buffer of " + size + " bytes"
-                                               : "through a pointer that leads to no buffer"));
+      return describe_overrun(run, sighting, does);
     case Sighting::array_index:
       return at_access(run, "out-of-bounds", sighting,
                        run.name_of(sighting.access) + " uses index " +

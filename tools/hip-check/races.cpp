@@ -85,7 +85,7 @@ class Events {
       }
     }
     for (const LoggedWait& wait : run.log.waits) {
-      if (wait.event && wait.waiting == Waiting::synchronize) {
+      if (wait.event && (wait.waiting == Waiting::synchronize || wait.waiting == Waiting::query)) {
         add_wait(wait.event, 0, wait.follows, wait.stack);
       }
     }
@@ -121,17 +121,37 @@ class Events {
 
   // The first trip round a ring of buffers waits for nothing, and rightly. Later trips do wait.
   void find_idle_waits(std::vector<Finding>& findings) {
+    std::map<Location, std::size_t> most_records;  // of any event that a line waits for
     for (const EventWait& wait : waits_) {
-      if (wait.record) settled_.insert(run_.where(wait.stack));
+      if (!wait.record) continue;
+      std::size_t& most = most_records[run_.where(wait.stack)];
+      most = std::max(most, records_[wait.event].size());
     }
     for (const EventWait& wait : waits_) {
-      if (!settled_.insert(run_.where(wait.stack)).second) continue;
-      findings.push_back(make_finding("idle-wait", run_.where(wait.stack),
-                                      "this never waits: its event has not been recorded"));
+      const Location place = run_.where(wait.stack);
+      if (wait.record || settled_.count(place)) continue;
+      const std::vector<OperationId>& records = records_[wait.event];
+      const bool swapped = !records.empty() && !work_between(wait.follows, records[0]);
+      const bool left_out = records.empty() && most_records[place] > 1;
+      // A run that was cut short may not have reached its second trip.
+      if (!swapped && !(run_.ended_well && (left_out || most_records[place] == 0))) continue;
+      settled_.insert(place);
+      findings.push_back(make_finding("idle-wait", place,
+                                      "this waits for nothing: its event has not been recorded"));
+      if (records.empty()) continue;
+      findings.back().notes.push_back(
+          {run_.where(operations_[records[0]].stack), "it is first recorded here, after the wait"});
     }
   }
 
  private:
+  bool work_between(OperationId first, OperationId last) const {
+    for (OperationId id = first + 1; id < last; ++id) {
+      if (does_work(operations_[id].work)) return true;
+    }
+    return false;
+  }
+
   void add_wait(std::uint32_t event, std::uint32_t stream, OperationId follows, StackId stack) {
     if (event == 0) return;
     const std::vector<OperationId>& records = records_[event];
@@ -171,19 +191,32 @@ const char* kind_of(const Run& run, const Race& race, Events& events, std::vecto
   return low == Queue::null && high == Queue::non_blocking ? "null-stream-race" : "stream-race";
 }
 
+bool frees_by_returning(const Run& run, const Access& access) {
+  return access.use == Use::free &&
+         std::any_of(run.log.calls.begin(), run.log.calls.end(), [&](const CallRecord& call) {
+           return call.what == Happening::returned && call.stack == access.site;
+         });
+}
+
 std::string message_of(const Run& run, const Race& race, const std::string& kind) {
   const auto side = [&](const Access& access) {
     return run.name_of(access) +
            (is_queued(access) ? " on " + run.stream_of(access.operation) : "");
   };
-  const std::string facts = side(race.late) + " " + verb_of(race.late.use) + " " +
-                            run.memory_of(race.buffer) + " that " + side(race.early) + " " +
-                            verb_of(race.early.use);
+  const std::string deed =
+      frees_by_returning(run, race.late)
+          ? "the function called here returns, which frees a local variable"
+          : side(race.late) + " " + verb_of(race.late.use) + " " + run.memory_of(race.buffer);
+  const std::string facts = deed + " that " + side(race.early) + " " + verb_of(race.early.use);
   if (race.hidden_by_pageable) return facts + "; only a pageable copy's blocking orders them";
   if (kind == "null-stream-race") {
     return facts + "; the null stream does not order a non-blocking stream";
   }
   const bool both_queued = is_queued(race.late) && is_queued(race.early);
+  if (both_queued && run.log.operations.at(race.late.operation).queue == Queue::null &&
+      run.log.operations.at(race.early.operation).queue == Queue::null) {
+    return facts + "; each device has a null stream of its own";
+  }
   return facts + (both_queued ? ", and nothing orders them" : ", without waiting for it");
 }
 
@@ -211,7 +244,7 @@ Finding describe(const Run& run, const Race& race, Events& events) {
 void find_races(const Run& run, std::vector<Finding>& findings) {
   Events events(run);
   for (const Race& race : chief_races(run)) findings.push_back(describe(run, race, events));
-  if (run.ended_well) events.find_idle_waits(findings);
+  events.find_idle_waits(findings);
 }
 
 }  // namespace hip_check

@@ -59,6 +59,4 @@ set_target_properties(hip-cpu-cc PROPERTIES RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJ
 set(HIP_LESSONS_CPU_CC "${PROJECT_BINARY_DIR}/bin/hip-cpu-cc" CACHE INTERNAL "")
 include(compile.cmake)
 
-if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/checker/CMakeLists.txt")
-  add_subdirectory(checker)
-endif()
+add_subdirectory(checker)

@@ -1,8 +1,8 @@
 # The engine, which hip-check links into every program that it checks.
 add_library(hip_check_engine STATIC EXCLUDE_FROM_ALL
-  accesses.cpp buffers.cpp compiler_hooks.cpp history.cpp kernel_watch.cpp library_hooks.cpp log.cpp
-  mpi_requests.cpp observer.cpp order.cpp shadow.cpp stacks.cpp thread_hooks.cpp thread_races.cpp
-  watchdog.cpp)
+  accesses.cpp buffers.cpp compiler_hooks.cpp history.cpp kernel_watch.cpp library_hooks.cpp
+  locals.cpp log.cpp mpi_requests.cpp observer.cpp order.cpp shadow.cpp stacks.cpp thread_hooks.cpp
+  thread_races.cpp watchdog.cpp)
 target_include_directories(hip_check_engine PRIVATE ../include)
 # It is linked into executables only, runs on every access whatever the build type, and supplies
 # the sanitizers' hooks itself.

@@ -1,5 +1,7 @@
 // The functions that -fsanitize=thread and -fsanitize=bounds make the user's code call. The
 // sanitizers' own libraries are not linked.
+#include <hip/cpu/synchronize.h>
+
 #include "accesses.hpp"
 #include "log.hpp"
 
@@ -13,10 +15,18 @@ bool is_private(const volatile void* pointer) {
   return running_kernel && running_kernel->is_private(address_of(pointer));
 }
 
+// The lanes of a wavefront run in step, and the last rounds of the textbook reduction rely on it.
+// The place in the code stands for a line. It is negative, to come before any shuffle's.
+void keep_lanes_in_step(Caller caller) {
+  const int place = INT32_MIN + static_cast<int>(caller.return_address & INT32_MAX);
+  hip_cpu::warp_sync(hip_cpu::active_lanes, hip_cpu::CallSite("", place));
+}
+
 // In memory that host and device share, volatile counts as a relaxed atomic: flags have long been
-// written that way. In device and __shared__ memory it protects nothing.
+// written that way. In __shared__ memory it orders one wavefront, and in device memory nothing.
 void volatile_access(Range range, bool stores, Caller caller) {
   if (running_kernel && running_kernel->is_private(range.start)) return;
+  if (running_kernel && running_kernel->is_shared(range.start)) keep_lanes_in_step(caller);
   const bool on_host_memory = is_shared_with_host(label_at(range.start).memory);
   if (stores) {
     on_access(range, on_host_memory ? Use::atomic_write : Use::write, caller);

@@ -30,6 +30,7 @@ class KernelWatch final : ThreadRaces::Listener {
     }
     return false;
   }
+  bool is_shared(Address address) { return shared_at(address) != nullptr; }
   void access(Range range, Use use, Caller caller, bool swaps);
 
  private:

@@ -7,6 +7,7 @@
 #include <ostream>
 
 #include "accesses.hpp"
+#include "log.hpp"
 
 namespace hip_check {
 namespace {
@@ -160,6 +161,16 @@ void* HOOK(realloc)(void* pointer, std::size_t bytes) {
 void HOOK(free)(void* pointer) {
   if (may_free(pointer, "free", CALLER)) std::free(pointer);
 }
+
+// OpenMP's pragmas are ignored, so its functions describe a team of one thread.
+int HOOK(omp_get_thread_num)() { return 0; }
+int HOOK(omp_get_num_threads)() { return 1; }
+int HOOK(omp_get_max_threads)() { return 1; }
+int HOOK(omp_get_num_procs)() { return 1; }
+int HOOK(omp_in_parallel)() { return 0; }
+void HOOK(omp_set_num_threads)(int) {}
+void HOOK(omp_set_dynamic)(int) {}
+double HOOK(omp_get_wtime)() { return static_cast<double>(now_ns()) / 1e9; }
 
 NEW_HOOKS(_Znwm, _ZnwmSt11align_val_t, ::operator new)
 NEW_HOOKS(_Znam, _ZnamSt11align_val_t, ::operator new[])

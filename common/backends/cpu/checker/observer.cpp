@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "accesses.hpp"
+#include "locals.hpp"
 #include "log.hpp"
 #include "watchdog.hpp"
 
@@ -109,6 +110,7 @@ void report_call(Sighting what, Range memory = {}) {
 // The runtime knows the bounds of its own allocations, and these are the heap's.
 void check_pageable_side(const hip_cpu::Region& region) {
   const Range range = extent_of(region);
+  if (region.kind == hip_cpu::MemoryKind::registered) remember_if_local(range);
   if (region.kind != hip_cpu::MemoryKind::pageable || range.bytes == 0) return;
   const Range block = heap_block_at(range.start);
   if (block.bytes != 0 && range.end() > block.end()) {
@@ -118,6 +120,7 @@ void check_pageable_side(const hip_cpu::Region& region) {
   // A blocking copy leaves the host no time to do anything wrong.
   if (std::strstr(call.name, "Async") || call.is("hipGraphLaunch")) {
     watch_if_unwatched(range, pageable_buffer(range));
+    remember_if_local(range);
   }
 }
 
@@ -128,6 +131,7 @@ class Checker final : public hip_cpu::Observer {
   void call_began(const char* name) override {
     call.name = name;
     call.known_stack = 0;
+    free_returned_locals();
   }
 
   void call_ended(const char* name, hipError_t result) override {

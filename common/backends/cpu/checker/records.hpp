@@ -192,6 +192,7 @@ struct SightingRecord {
 
 // Something that matters only in the light of what the program does later.
 enum class Happening : std::uint8_t {
+  returned,  // a function whose locals a copy used; the stack is that of its call
   launch_failed,
   launched_after_error,
   error_fetched,

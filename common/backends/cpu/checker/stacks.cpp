@@ -90,4 +90,23 @@ StackId current_stack() {
   return intern(stack);
 }
 
+std::vector<Frame> current_frames() {
+  const auto step = [](_Unwind_Context* context, void* data) {
+    const Frame frame{_Unwind_GetIP(context), _Unwind_GetCFA(context)};
+    if (is_user_code(frame.resumes_at)) static_cast<std::vector<Frame>*>(data)->push_back(frame);
+    return _URC_NO_REASON;
+  };
+  std::vector<Frame> frames;
+  _Unwind_Backtrace(step, &frames);
+  return frames;
+}
+
+StackId stack_through(const std::vector<Frame>& frames) {
+  StackRecord stack;
+  for (const Frame& frame : frames) {
+    if (stack.depth < StackRecord::capacity) push(stack, frame.resumes_at);
+  }
+  return intern(stack);
+}
+
 }  // namespace hip_check

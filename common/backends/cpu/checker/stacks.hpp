@@ -1,6 +1,8 @@
 // Call stacks of the user's code, each logged once and then known by its number.
 #pragma once
 
+#include <vector>
+
 #include "records.hpp"
 #include "support.hpp"
 
@@ -22,5 +24,18 @@ StackId stack_of(Caller caller);
 
 // Unwinds, so it also works from deep inside the runtime. It takes microseconds.
 StackId current_stack();
+
+// A function of the user's that is in the middle of a call.
+struct Frame {
+  Address resumes_at;
+  Address bottom;  // its locals lie above this, and those of what it calls below
+  bool operator==(const Frame& other) const {
+    return resumes_at == other.resumes_at && bottom == other.bottom;
+  }
+};
+
+// Innermost first. It unwinds too.
+std::vector<Frame> current_frames();
+StackId stack_through(const std::vector<Frame>& frames);
 
 }  // namespace hip_check

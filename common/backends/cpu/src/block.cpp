@@ -17,7 +17,7 @@ namespace {
 // with a power of two, nearly every switch misses it.
 size_t fiber_stack_bytes() {
   const auto page = static_cast<size_t>(sysconf(_SC_PAGESIZE));
-  return ((size_t{128} << 10) / page | 1) * page;
+  return (thread_stack_bytes / page | 1) * page;
 }
 
 [[noreturn]] void die(const char* reason) {

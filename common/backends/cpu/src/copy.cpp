@@ -275,6 +275,19 @@ hipError_t hipMemsetAsync(void* to, int value, size_t bytes, hipStream_t stream)
                   [&] { fill(one_row(to, bytes), in_every_byte(value), Mode::async, stream); });
 }
 
+hipError_t hipMemsetD8(hipDeviceptr_t to, unsigned char value, size_t count) {
+  return hip_call(__func__, [&] {
+    fill({to, count, count, 1}, in_every_byte(value), Mode::blocking);
+  });
+}
+
+hipError_t hipMemsetD8Async(hipDeviceptr_t to, unsigned char value, size_t count,
+                            hipStream_t stream) {
+  return hip_call(__func__, [&] {
+    fill({to, count, count, 1}, in_every_byte(value), Mode::async, stream);
+  });
+}
+
 hipError_t hipMemsetD32(hipDeviceptr_t to, int value, size_t count) {
   return hip_call(__func__, [&] { fill(words(to, count), value, Mode::blocking); });
 }

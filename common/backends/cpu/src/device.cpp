@@ -33,6 +33,12 @@ hipDeviceProp_t properties_of(int device) {
   p.canMapHostMemory = p.unifiedAddressing = p.managedMemory = p.concurrentManagedAccess = 1;
   p.streamPrioritiesSupported = p.memoryPoolsSupported = 1;
   p.pciBusID = device;
+  p.clockInstructionRate = p.clockRate;
+  hipDeviceArch_t& a = p.arch;
+  a.hasGlobalInt32Atomics = a.hasGlobalInt64Atomics = a.hasGlobalFloatAtomicExch = 1;
+  a.hasSharedInt32Atomics = a.hasSharedInt64Atomics = a.hasSharedFloatAtomicExch = 1;
+  a.hasFloatAtomicAdd = a.hasDoubles = a.hasThreadFenceSystem = a.hasSyncThreadsExt = 1;
+  a.hasWarpVote = a.hasWarpBallot = a.hasWarpShuffle = a.has3dGrid = 1;
   return p;
 }
 
@@ -91,7 +97,14 @@ hipError_t hipGetDevice(int* device) {
 
 // The flags choose how the host waits. Here it always sleeps, to leave its core to the workers.
 hipError_t hipSetDeviceFlags(unsigned flags) {
-  return hip_call(__func__, [&] { require(flags < 2 * hipDeviceMapHost); });
+  return hip_call(__func__, [&] {
+    require(flags < 2 * hipDeviceMapHost);
+    runtime().devices[host_thread.device].flags = flags;
+  });
+}
+
+hipError_t hipGetDeviceFlags(unsigned* flags) {
+  return hip_call(__func__, [&] { give(flags, runtime().devices[host_thread.device].flags); });
 }
 
 hipError_t hipGetDeviceProperties(hipDeviceProp_t* properties, int device) {
@@ -124,6 +137,47 @@ hipError_t hipDeviceGetPCIBusId(char* bus_id, int length, int device) {
 
 hipError_t hipDeviceTotalMem(size_t* bytes, hipDevice_t device) {
   return hip_call(__func__, [&] { give(bytes, properties_of(device).totalGlobalMem); });
+}
+
+hipError_t hipDeviceGet(hipDevice_t* device, int ordinal) {
+  return hip_call(__func__, [&] {
+    require_device(ordinal);
+    give(device, ordinal);
+  });
+}
+
+hipError_t hipDeviceComputeCapability(int* major, int* minor, hipDevice_t device) {
+  return hip_call(__func__, [&] {
+    const hipDeviceProp_t p = properties_of(device);
+    give(major, p.major);
+    give(minor, p.minor);
+  });
+}
+
+// A kernel's printf and malloc are the host's, so only memory bounds them.
+hipError_t hipDeviceGetLimit(size_t* bytes, hipLimit_t limit) {
+  return hip_call(__func__, [&] {
+    const size_t memory_bytes = properties_of(host_thread.device).totalGlobalMem;
+    give(bytes, limit == hipLimitStackSize ? thread_stack_bytes : memory_bytes);
+  });
+}
+
+hipError_t hipDeviceSetLimit(hipLimit_t limit, size_t bytes) {
+  return hip_call(__func__,
+                  [&] { require(limit != hipLimitStackSize || bytes <= thread_stack_bytes); });
+}
+
+// These three are hints, which AMD's GPUs ignore too.
+hipError_t hipDeviceSetCacheConfig(hipFuncCache_t) {
+  return hip_call(__func__, [] {});
+}
+
+hipError_t hipDeviceSetSharedMemConfig(hipSharedMemConfig) {
+  return hip_call(__func__, [] {});
+}
+
+hipError_t hipFuncSetCacheConfig(const void* kernel, hipFuncCache_t) {
+  return hip_call(__func__, [&] { require(kernel != nullptr, hipErrorInvalidDeviceFunction); });
 }
 
 hipError_t hipDeviceSynchronize() {

@@ -104,6 +104,7 @@ struct Device {
   std::vector<TaskPtr> retired;
   size_t retired_null_saw = 0;
   unsigned peers = 0;  // a bit for each
+  unsigned flags = 0;
 };
 
 struct Runtime {

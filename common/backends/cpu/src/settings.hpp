@@ -10,6 +10,7 @@ constexpr int max_devices = 16;
 constexpr unsigned max_block_threads = 1024;
 constexpr unsigned max_grid_x = 0x7fffffff;
 constexpr unsigned max_grid_yz = 65535;
+constexpr size_t thread_stack_bytes = size_t{128} << 10;
 constexpr size_t max_shared_bytes = size_t{64} << 10;
 constexpr int least_priority = 1;
 constexpr int greatest_priority = -1;

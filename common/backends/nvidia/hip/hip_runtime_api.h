@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdio>
+#include <cstring>
 
 #include "nvidia_names.h"
 
@@ -31,15 +32,28 @@ inline hipError_t hipDeviceGetAttribute(int* value, hipDeviceAttribute_t attribu
   return status;
 }
 
+struct hipDeviceArch_t {
+  unsigned hasGlobalInt32Atomics : 1, hasGlobalFloatAtomicExch : 1, hasSharedInt32Atomics : 1,
+      hasSharedFloatAtomicExch : 1, hasFloatAtomicAdd : 1, hasGlobalInt64Atomics : 1,
+      hasSharedInt64Atomics : 1, hasDoubles : 1, hasWarpVote : 1, hasWarpBallot : 1,
+      hasWarpShuffle : 1, hasFunnelShift : 1, hasThreadFenceSystem : 1, hasSyncThreadsExt : 1,
+      hasSurfaceFuncs : 1, has3dGrid : 1, hasDynamicParallelism : 1;
+};
+
 struct hipDeviceProp_t : cudaDeviceProp {
   char gcnArchName[256];
   size_t maxSharedMemoryPerMultiProcessor;
+  int clockInstructionRate;
+  hipDeviceArch_t arch;
+  int isLargeBar;
+  int asicRevision;
   // CUDA 13 dropped these.
   int clockRate;
   int memoryClockRate;
   int computeMode;
   int deviceOverlap;
   int kernelExecTimeoutEnabled;
+  int cooperativeMultiDeviceLaunch;
 };
 
 inline hipError_t hipGetDeviceProperties(hipDeviceProp_t* properties, int device) {
@@ -49,10 +63,13 @@ inline hipError_t hipGetDeviceProperties(hipDeviceProp_t* properties, int device
   std::snprintf(p.gcnArchName, sizeof p.gcnArchName, "sm_%d%d", p.major, p.minor);
   p.maxSharedMemoryPerMultiProcessor = p.sharedMemPerMultiprocessor;
   p.deviceOverlap = p.asyncEngineCount > 0;
+  p.isLargeBar = p.asicRevision = p.cooperativeMultiDeviceLaunch = 0;
+  std::memset(&p.arch, 0xff, sizeof p.arch);  // every GPU that CUDA 12 supports has them all
   const auto read = [&](int& field, cudaDeviceAttr attribute) {
     if (status == cudaSuccess) status = cudaDeviceGetAttribute(&field, attribute, device);
   };
   read(p.clockRate, cudaDevAttrClockRate);
+  read(p.clockInstructionRate, cudaDevAttrClockRate);
   read(p.memoryClockRate, cudaDevAttrMemoryClockRate);
   read(p.computeMode, cudaDevAttrComputeMode);
   read(p.kernelExecTimeoutEnabled, cudaDevAttrKernelExecTimeout);
@@ -79,6 +96,30 @@ inline hipError_t hipDeviceTotalMem(size_t* bytes, hipDevice_t device) {
   if (status == cudaSuccess) *bytes = properties.totalGlobalMem;
   return status;
 }
+
+inline hipError_t hipDeviceGet(hipDevice_t* device, int ordinal) {
+  if (device == nullptr) return cudaErrorInvalidValue;
+  int ignored = 0;
+  const hipError_t status = cudaDeviceGetAttribute(&ignored, cudaDevAttrWarpSize, ordinal);
+  if (status == cudaSuccess) *device = ordinal;
+  return status;
+}
+
+inline hipError_t hipDeviceComputeCapability(int* major, int* minor, hipDevice_t device) {
+  const hipError_t status =
+      cudaDeviceGetAttribute(major, cudaDevAttrComputeCapabilityMajor, device);
+  if (status != cudaSuccess) return status;
+  return cudaDeviceGetAttribute(minor, cudaDevAttrComputeCapabilityMinor, device);
+}
+
+enum hipSharedMemConfig {
+  hipSharedMemBankSizeDefault,
+  hipSharedMemBankSizeFourByte,
+  hipSharedMemBankSizeEightByte
+};
+
+// The banks of every GPU that CUDA 12 supports have one fixed size.
+inline hipError_t hipDeviceSetSharedMemConfig(hipSharedMemConfig) { return cudaSuccess; }
 
 // ---- Memory
 

@@ -18,6 +18,8 @@ using hipComputeMode = cudaComputeMode;
 using hipStreamCaptureMode = cudaStreamCaptureMode;
 using hipStreamCaptureStatus = cudaStreamCaptureStatus;
 using hipDeviceAttribute_t = cudaDeviceAttr;
+using hipLimit_t = cudaLimit;
+using hipFuncCache_t = cudaFuncCache;
 using hipDevice_t = int;
 using hipDeviceptr_t = void*;
 
@@ -112,6 +114,13 @@ using hipDeviceptr_t = void*;
 #define hipStreamCaptureStatusNone cudaStreamCaptureStatusNone
 #define hipStreamCaptureStatusActive cudaStreamCaptureStatusActive
 #define hipStreamCaptureStatusInvalidated cudaStreamCaptureStatusInvalidated
+#define hipLimitStackSize cudaLimitStackSize
+#define hipLimitPrintfFifoSize cudaLimitPrintfFifoSize
+#define hipLimitMallocHeapSize cudaLimitMallocHeapSize
+#define hipFuncCachePreferNone cudaFuncCachePreferNone
+#define hipFuncCachePreferShared cudaFuncCachePreferShared
+#define hipFuncCachePreferL1 cudaFuncCachePreferL1
+#define hipFuncCachePreferEqual cudaFuncCachePreferEqual
 #define hipComputeModeDefault cudaComputeModeDefault
 #define hipComputeModeExclusive cudaComputeModeExclusive
 #define hipComputeModeProhibited cudaComputeModeProhibited
@@ -176,7 +185,12 @@ using hipDeviceptr_t = void*;
 #define hipSetDevice cudaSetDevice
 #define hipGetDevice cudaGetDevice
 #define hipSetDeviceFlags cudaSetDeviceFlags
+#define hipGetDeviceFlags cudaGetDeviceFlags
 #define hipDeviceGetPCIBusId cudaDeviceGetPCIBusId
+#define hipDeviceGetLimit cudaDeviceGetLimit
+#define hipDeviceSetLimit cudaDeviceSetLimit
+#define hipDeviceSetCacheConfig cudaDeviceSetCacheConfig
+#define hipFuncSetCacheConfig cudaFuncSetCacheConfig
 #define hipDeviceSynchronize cudaDeviceSynchronize
 #define hipDeviceReset cudaDeviceReset
 #define hipDeviceCanAccessPeer cudaDeviceCanAccessPeer
@@ -205,6 +219,8 @@ using hipDeviceptr_t = void*;
 #define hipMemcpyPeerAsync cudaMemcpyPeerAsync
 #define hipMemset cudaMemset
 #define hipMemsetAsync cudaMemsetAsync
+#define hipMemsetD8 cudaMemset
+#define hipMemsetD8Async cudaMemsetAsync
 #define hipMemset2D cudaMemset2D
 #define hipMemset2DAsync cudaMemset2DAsync
 #define hipGetSymbolAddress cudaGetSymbolAddress

@@ -3,10 +3,20 @@
 
 #include <hip/hip_runtime_api.h>
 
+// ROCm's header brings these along, and programs rely on it.
+#include <algorithm>
+#include <array>
 #include <cassert>
+#include <chrono>
+#include <climits>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <ctime>
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <thread>
 
 #include <hip/cpu/atomics.h>
 #include <hip/cpu/launch.h>
@@ -15,6 +25,8 @@
 #include <hip/cpu/vector_types.h>
 
 #ifdef __HIP_CPU_REWRITE__
+// Headers shared with host-only sources hide their kernels behind this.
+#define __HIPCC__ 1
 // hip-cpu-cc finds these in the preprocessed text.
 #define __global__ __global__
 #define __device__ __device__

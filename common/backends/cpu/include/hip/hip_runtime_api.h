@@ -26,11 +26,19 @@ hipError_t hipGetDeviceCount(int* count);
 hipError_t hipSetDevice(int device);
 hipError_t hipGetDevice(int* device);
 hipError_t hipSetDeviceFlags(unsigned flags);
+hipError_t hipGetDeviceFlags(unsigned* flags);
 hipError_t hipGetDeviceProperties(hipDeviceProp_t* properties, int device);
 hipError_t hipDeviceGetAttribute(int* value, hipDeviceAttribute_t attribute, int device);
 hipError_t hipDeviceGetName(char* name, int length, hipDevice_t device);
 hipError_t hipDeviceGetPCIBusId(char* bus_id, int length, int device);
 hipError_t hipDeviceTotalMem(size_t* bytes, hipDevice_t device);
+hipError_t hipDeviceGet(hipDevice_t* device, int ordinal);
+hipError_t hipDeviceComputeCapability(int* major, int* minor, hipDevice_t device);
+hipError_t hipDeviceGetLimit(size_t* bytes, hipLimit_t limit);
+hipError_t hipDeviceSetLimit(hipLimit_t limit, size_t bytes);
+hipError_t hipDeviceSetCacheConfig(hipFuncCache_t preference);
+hipError_t hipDeviceSetSharedMemConfig(hipSharedMemConfig bank_size);
+hipError_t hipFuncSetCacheConfig(const void* kernel, hipFuncCache_t preference);
 hipError_t hipDeviceSynchronize();
 hipError_t hipDeviceReset();
 hipError_t hipDeviceCanAccessPeer(int* can_access, int device, int peer);
@@ -104,6 +112,9 @@ hipError_t hipMemcpyPeerAsync(void* to, int to_device, const void* from, int fro
                               size_t bytes, hipStream_t stream = nullptr);
 hipError_t hipMemset(void* to, int value, size_t bytes);
 hipError_t hipMemsetAsync(void* to, int value, size_t bytes, hipStream_t stream = nullptr);
+hipError_t hipMemsetD8(hipDeviceptr_t to, unsigned char value, size_t count);
+hipError_t hipMemsetD8Async(hipDeviceptr_t to, unsigned char value, size_t count,
+                            hipStream_t stream = nullptr);
 hipError_t hipMemsetD32(hipDeviceptr_t to, int value, size_t count);
 hipError_t hipMemsetD32Async(hipDeviceptr_t to, int value, size_t count,
                              hipStream_t stream = nullptr);

@@ -59,6 +59,14 @@ inline double sinpi(double x) noexcept { return sin(hip_cpu::pi * remainder(x, 2
 inline double cospi(double x) noexcept { return cos(hip_cpu::pi * remainder(x, 2)); }
 inline float sinpif(float x) noexcept { return static_cast<float>(sinpi(x)); }
 inline float cospif(float x) noexcept { return static_cast<float>(cospi(x)); }
+inline void sincospi(double x, double* sine, double* cosine) {
+  *sine = sinpi(x);
+  *cosine = cospi(x);
+}
+inline void sincospif(float x, float* sine, float* cosine) {
+  *sine = sinpif(x);
+  *cosine = cospif(x);
+}
 inline double normcdf(double x) { return erfc(-x / sqrt(2.0)) / 2; }
 inline float normcdff(float x) { return static_cast<float>(normcdf(x)); }
 inline double norm3d(double x, double y, double z) { return hypot(hypot(x, y), z); }
@@ -105,6 +113,11 @@ inline int __float2int_rn(float x) { return static_cast<int>(rintf(x)); }
 inline int __float2int_rz(float x) { return static_cast<int>(x); }
 inline int __float2int_rd(float x) { return static_cast<int>(floorf(x)); }
 inline int __float2int_ru(float x) { return static_cast<int>(ceilf(x)); }
+inline unsigned __float2uint_rn(float x) { return static_cast<unsigned>(rintf(fmaxf(x, 0))); }
+inline unsigned __float2uint_rz(float x) { return static_cast<unsigned>(fmaxf(x, 0)); }
+inline int __double2int_rn(double x) { return static_cast<int>(rint(x)); }
+inline int __double2int_rz(double x) { return static_cast<int>(x); }
+inline double __int2double_rn(int x) { return x; }
 inline float __int2float_rn(int x) { return static_cast<float>(x); }
 inline float __uint2float_rn(unsigned x) { return static_cast<float>(x); }
 inline float __double2float_rn(double x) { return static_cast<float>(x); }

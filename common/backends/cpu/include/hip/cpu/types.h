@@ -153,6 +153,21 @@ enum hipStreamCaptureStatus {
 
 enum hipComputeMode { hipComputeModeDefault, hipComputeModeExclusive, hipComputeModeProhibited };
 
+enum hipLimit_t { hipLimitStackSize, hipLimitPrintfFifoSize, hipLimitMallocHeapSize };
+
+enum hipFuncCache_t {
+  hipFuncCachePreferNone,
+  hipFuncCachePreferShared,
+  hipFuncCachePreferL1,
+  hipFuncCachePreferEqual
+};
+
+enum hipSharedMemConfig {
+  hipSharedMemBankSizeDefault,
+  hipSharedMemBankSizeFourByte,
+  hipSharedMemBankSizeEightByte
+};
+
 struct hipPointerAttribute_t {
   hipMemoryType type;
   int device;
@@ -160,6 +175,26 @@ struct hipPointerAttribute_t {
   void* hostPointer;
   int isManaged;
   unsigned allocationFlags;
+};
+
+struct hipDeviceArch_t {
+  unsigned hasGlobalInt32Atomics : 1;
+  unsigned hasGlobalFloatAtomicExch : 1;
+  unsigned hasSharedInt32Atomics : 1;
+  unsigned hasSharedFloatAtomicExch : 1;
+  unsigned hasFloatAtomicAdd : 1;
+  unsigned hasGlobalInt64Atomics : 1;
+  unsigned hasSharedInt64Atomics : 1;
+  unsigned hasDoubles : 1;
+  unsigned hasWarpVote : 1;
+  unsigned hasWarpBallot : 1;
+  unsigned hasWarpShuffle : 1;
+  unsigned hasFunnelShift : 1;
+  unsigned hasThreadFenceSystem : 1;
+  unsigned hasSyncThreadsExt : 1;
+  unsigned hasSurfaceFuncs : 1;
+  unsigned has3dGrid : 1;
+  unsigned hasDynamicParallelism : 1;
 };
 
 struct hipDeviceProp_t {
@@ -204,6 +239,19 @@ struct hipDeviceProp_t {
   int pciBusID;
   int pciDeviceID;
   int pciDomainID;
+  int clockInstructionRate;
+  hipDeviceArch_t arch;
+  // These are 0: a CPU has no such thing.
+  size_t texturePitchAlignment;
+  int maxTexture1D;
+  int maxTexture2D[2];
+  int maxTexture3D[3];
+  int isLargeBar;
+  int asicRevision;
+  int tccDriver;
+  int cooperativeMultiDeviceLaunch;
+  int directManagedMemAccessFromHost;
+  int pageableMemoryAccessUsesHostPageTables;
 };
 
 // X(attribute without its prefix, its value given the hipDeviceProp_t `p`)

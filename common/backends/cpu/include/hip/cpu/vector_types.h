@@ -1,4 +1,4 @@
-// float4 and its kin, with element-wise operators.
+// float4 and its kin, with ROCm's constructors and element-wise operators.
 #pragma once
 
 #include <hip/cpu/types.h>
@@ -52,8 +52,18 @@ constexpr V combine(const A& a, const B& b, Operator op) {
 // NOLINTBEGIN(bugprone-macro-parentheses): these arguments are types and operators
 #define HIP_CPU_VECTORS_BUT_3(name, T)                                                \
   struct name##1 { T x; };                                                            \
-  struct alignas(2 * sizeof(T)) name##2 { T x, y; };                                  \
-  struct alignas(sizeof(T) < 4 ? 4 * sizeof(T) : 16) name##4 { T x, y, z, w; };       \
+  struct alignas(2 * sizeof(T)) name##2 {                                             \
+    T x, y;                                                                           \
+    name##2() = default;                                                              \
+    constexpr name##2(T all) : x(all), y(all) {}                                      \
+    constexpr name##2(T a, T b) : x(a), y(b) {}                                       \
+  };                                                                                  \
+  struct alignas(sizeof(T) < 4 ? 4 * sizeof(T) : 16) name##4 {                        \
+    T x, y, z, w;                                                                     \
+    name##4() = default;                                                              \
+    constexpr name##4(T all) : x(all), y(all), z(all), w(all) {}                      \
+    constexpr name##4(T a, T b, T c, T d) : x(a), y(b), z(c), w(d) {}                 \
+  };                                                                                  \
   constexpr name##1 make_##name##1(T x) { return {x}; }                               \
   constexpr name##2 make_##name##2(T x, T y) { return {x, y}; }                       \
   constexpr name##3 make_##name##3(T x, T y, T z) { return {x, y, z}; }               \
@@ -62,7 +72,14 @@ constexpr V combine(const A& a, const B& b, Operator op) {
   template <> inline constexpr int hip_cpu::vector_length<name##2> = 2;               \
   template <> inline constexpr int hip_cpu::vector_length<name##3> = 3;               \
   template <> inline constexpr int hip_cpu::vector_length<name##4> = 4;
-#define HIP_CPU_VECTORS(name, T) struct name##3 { T x, y, z; }; HIP_CPU_VECTORS_BUT_3(name, T)
+#define HIP_CPU_VECTORS(name, T)                                                      \
+  struct name##3 {                                                                    \
+    T x, y, z;                                                                        \
+    name##3() = default;                                                              \
+    constexpr name##3(T all) : x(all), y(all), z(all) {}                              \
+    constexpr name##3(T a, T b, T c) : x(a), y(b), z(c) {}                            \
+  };                                                                                  \
+  HIP_CPU_VECTORS_BUT_3(name, T)
 // clang-format on
 HIP_CPU_VECTORS(char, signed char)
 HIP_CPU_VECTORS(uchar, unsigned char)

@@ -1,0 +1,61 @@
+#include "locals.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "history.hpp"
+#include "log.hpp"
+#include "stacks.hpp"
+
+namespace hip_check {
+namespace {
+
+// A running function, known by where it will return to.
+struct Owner {
+  Frame caller;
+  StackId call_site;
+  std::set<std::pair<Address, std::size_t>> locals;
+};
+
+// Never destroyed, because static destructors may still call HIP.
+std::vector<Owner>& owners_on_this_thread() {
+  static thread_local auto* const owners = new std::vector<Owner>;
+  return *owners;
+}
+
+}  // namespace
+
+void remember_if_local(Range range) {
+  if (range.start < address_of(__builtin_frame_address(0))) return;
+  const std::vector<Frame> frames = current_frames();
+  const auto caller = std::find_if(frames.begin(), frames.end(),
+                                   [&](const Frame& frame) { return frame.bottom > range.start; });
+  // main has no caller among the user's frames, and its locals last to the end.
+  if (caller == frames.begin() || caller == frames.end()) return;
+  std::vector<Owner>& owners = owners_on_this_thread();
+  auto owner = std::find_if(owners.begin(), owners.end(),
+                            [&](const Owner& each) { return each.caller == *caller; });
+  if (owner == owners.end()) {
+    owner = owners.insert(owner, {*caller, stack_through({caller, frames.end()}), {}});
+  }
+  owner->locals.emplace(range.start, range.bytes);
+}
+
+void free_returned_locals() {
+  std::vector<Owner>& owners = owners_on_this_thread();
+  if (owners.empty()) return;
+  const std::vector<Frame> frames = current_frames();
+  for (auto owner = owners.begin(); owner != owners.end();) {
+    if (std::find(frames.begin(), frames.end(), owner->caller) != frames.end()) {
+      ++owner;
+      continue;
+    }
+    append(CallRecord{Happening::returned, this_actor().thread, 0, owner->call_site, 0});
+    for (const auto& [start, bytes] : owner->locals) {
+      touch(this_actor(), {start, bytes}, Use::free, owner->call_site);
+    }
+    owner = owners.erase(owner);
+  }
+}
+
+}  // namespace hip_check

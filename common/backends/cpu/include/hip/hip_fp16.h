@@ -1,0 +1,2 @@
+// Without this file, an installed ROCm would supply its own, which fails obscurely.
+#error "The CPU backend has no half-precision types: see docs/cpu-backend.md"
