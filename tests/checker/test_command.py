@@ -63,7 +63,10 @@ class InFolder(unittest.TestCase):
 class Command(InFolder):
     def test_bad_usage_names_its_cause(self):
         self.write("a.hip", RACE)
+        self.write("empty.hip", "")
+        (self.folder / "wide.hip").write_text(RACE, encoding="utf-16")
         for words, cause in [
+            (["empty.hip"], "empty.hip is empty"), (["wide.hip"], "UTF-16"),
             ([], "name a source"), (["missing.hip"], "missing.hip"), (["scratch"], "folder"),
             (["a.hip", "--size", "4"], "unknown option --size"), (["a.hip", "-I"], "needs a value"),
             (["a.hip", "--wavefront", "16"], "32 or 64"), (["a.hip", "--ranks=0"], "--ranks"),

@@ -158,7 +158,13 @@ Program::Program(Installation installation, BuildOptions options)
   if (options_.files.empty()) throw std::runtime_error("no source file was named");
   for (const std::string& file : options_.files) {
     if (fs::is_directory(file)) throw std::runtime_error(file + " is a folder, not a source file");
-    uses_mpi_ |= includes_mpi(read_file(file));
+    const std::string source = read_file(file);
+    if (source.empty() && options_.files.size() == 1) throw std::runtime_error(file + " is empty");
+    if (source.rfind("\xff\xfe", 0) == 0 || source.rfind("\xfe\xff", 0) == 0) {
+      throw std::runtime_error(file +
+                               " is in UTF-16, which compilers cannot read: save it as UTF-8");
+    }
+    uses_mpi_ |= includes_mpi(source);
   }
   compiled_ = build();
   // It may be one of the program's own headers that includes MPI's.
