@@ -87,7 +87,7 @@ void copies_alone(const Chunk& all, const float* d_ready, const Engines& e) {
 // small chunks. Every chunk has a fixed cost, which argues for few. The sum of the two is least
 // when the count grows with the square root of the size.
 size_t chunk_count_for(size_t size_bytes) {
-  return std::clamp<size_t>(std::sqrt(size_bytes / (128.0 * lesson::KiB)), 1, 256);
+  return std::clamp<size_t>(std::sqrt(size_bytes / (64.0 * lesson::KiB)), 1, 256);
 }
 
 // Cuts at multiples of 1024 elements, because copies are fastest between aligned addresses.

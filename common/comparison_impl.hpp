@@ -52,9 +52,10 @@ LESSON_ENTRY void Comparison::notice_gain(const std::string& name, const std::st
                                           const std::string& why_not) const {
   const std::string fact = format("'%s' ran %.2fx as fast as '%s'", name.c_str(),
                                   speedup(name, baseline), baseline.c_str());
-  run_.notice(gained(name, baseline)
-                  ? fact + ": " + why
-                  : fact + ": no gain beyond the noise. Likely reason: " + why_not);
+  const char* verdict =
+      gained(baseline, name) ? ": no gain, but a loss." : ": no gain beyond the noise.";
+  run_.notice(fact +
+              (gained(name, baseline) ? ": " + why : verdict + (" Likely reason: " + why_not)));
 }
 
 LESSON_ENTRY const Comparison::Variant& Comparison::find(const std::string& name) const {

@@ -84,7 +84,7 @@ class MpiRun : public MpiWorld, public Run {
   }
 
   /// Run::finish(), once every rank has verified its results.
-  int finish() {
+  int finish() {  // NOLINT(bugprone-derived-method-shadowing-base-method): it extends Run's
     MPI_Barrier(MPI_COMM_WORLD);
     return Run::finish();
   }

@@ -71,7 +71,8 @@ struct Turn {
 inline double full_until_ms(const std::vector<Operation*>& kernels, size_t index) {
   const Operation& next = *kernels[index];
   double load = 0, until_ms = 0, first_start_ms = next.end_ms;
-  for (size_t at = index; at-- > 0 && kernels[at]->end_ms > next.start_ms;) {
+  for (size_t at = index; at-- > 0;) {
+    if (kernels[at]->end_ms <= next.start_ms) break;
     if (kernels[at]->priority > next.priority) continue;
     load += kernels[at]->waves;
     if (load >= 0.999 && until_ms == 0) until_ms = kernels[at]->end_ms;
@@ -88,7 +89,8 @@ inline double full_until_ms(const std::vector<Operation*>& kernels, size_t index
     const Operation& large = *kernels[index];
     if (large.waves < 2) continue;
     const double last_wave_ms = large.end_ms - (large.end_ms - large.start_ms) / large.waves;
-    for (size_t at = index; at-- > 0 && kernels[at]->end_ms > last_wave_ms;) {
+    for (size_t at = index; at-- > 0;) {
+      if (kernels[at]->end_ms <= last_wave_ms) break;
       Operation& small = *kernels[at];
       if (small.waves < 1 && small.priority >= large.priority && small.start_ms >= large.start_ms) {
         hold_until(small, last_wave_ms, reason);

@@ -28,7 +28,7 @@ endforeach()
 
 function(checker_test name)
   add_test(NAME checker.${name} COMMAND ${ARGN})
-  set_tests_properties(checker.${name} PROPERTIES TIMEOUT 600 LABELS checker)
+  set_tests_properties(checker.${name} PROPERTIES TIMEOUT 600 LABELS checker SKIP_RETURN_CODE 77)
 endfunction()
 
 checker_test(corpus checker_test_corpus "${all_cases}" 20)

@@ -23,6 +23,7 @@ class Inference : public testing::Test {
   std::vector<double> starts(bool on_gpu = true) {
     infer(recording, on_gpu);
     std::vector<double> times;
+    times.reserve(recording.operations.size());
     for (const Operation& op : recording.operations) times.push_back(op.start_ms);
     return times;
   }

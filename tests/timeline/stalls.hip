@@ -3,7 +3,7 @@
 
 #include <atomic>
 #include <cstdio>
-#include <cstdlib>
+#include <string>
 #include <thread>
 #include <vector>
 
@@ -43,7 +43,7 @@ int main(int argc, char** argv) {
       hipMemcpyAsync(h_pageable.data(), d_data, size_bytes, hipMemcpyDeviceToHost, streams[0]));
   HIP_CHECK(hipEventRecord(event, streams[0]));
 
-  for (int launch = 0, count = argc > 1 ? std::atoi(argv[1]) : 0; launch < count; ++launch) {
+  for (int launch = 0, count = argc > 1 ? std::stoi(argv[1]) : 0; launch < count; ++launch) {
     hipStream_t stream = streams[launch % 3];
     HIP_CHECK(hipStreamWaitEvent(stream, event, 0));
     add<0><<<1, 1, 0, stream>>>(d_data);

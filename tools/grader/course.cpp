@@ -42,7 +42,7 @@ Setting parse_setting(const std::string& text) {
       {"devices", &setting.devices}, {"wavefront", &setting.wavefront}, {"ranks", &setting.ranks}};
   const std::vector<std::string> words = words_of(text);
   for (size_t at = 0; at < words.size(); at += 2) {
-    const int number = at + 1 < words.size() ? std::atoi(words[at + 1].c_str()) : 0;
+    const int number = at + 1 < words.size() ? std::strtol(words[at + 1].c_str(), nullptr, 10) : 0;
     if (!numbers.count(words[at]) || number < 1) {
       throw std::runtime_error("expected 'run: [devices N] [wavefront N] [ranks N]': " + text);
     }

@@ -58,7 +58,8 @@ std::optional<Grade> objection(const Result& result, Severity severity) {
     if (!grade) grade = {"failed", finding.kind, sentence_for(finding)};
     if (++count <= most_shown) grade->details += without_mend(finding);
   }
-  if (count > most_shown) grade->details += lesson::format("and %d more\n", count - most_shown);
+  if (grade && count > most_shown)
+    grade->details += lesson::format("and %d more\n", count - most_shown);
   return grade;
 }
 

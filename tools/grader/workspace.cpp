@@ -61,7 +61,9 @@ void Work::load() {
 
 void Work::save() const { replace_file(state_file_, state_.text()); }
 
-int Work::count(const std::string& key) const { return std::max(0, std::atoi(get(key).c_str())); }
+int Work::count(const std::string& key) const {
+  return std::max<int>(0, std::strtol(get(key).c_str(), nullptr, 10));
+}
 
 bool Work::started() const { return std::filesystem::exists(file_); }
 

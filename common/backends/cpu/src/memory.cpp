@@ -27,8 +27,9 @@ size_t free_bytes_now() {
 
 bool fits(size_t bytes) {
   // Asking the kernel takes longer than a small allocation does.
-  if (bytes < 4 * mebibyte && (bytes_since_last_look += bytes + page_bytes()) < 4 * mebibyte) {
-    return true;
+  if (bytes < 4 * mebibyte) {
+    const size_t unseen_bytes = bytes_since_last_look += bytes + page_bytes();
+    if (unseen_bytes < 4 * mebibyte) return true;
   }
   const bool enough = bytes <= free_bytes_now();
   if (enough) bytes_since_last_look = 0;

@@ -22,7 +22,7 @@ namespace {
 // The whole of `text` as a number, or -1.
 long long number_in(const char* text) {
   const size_t digits = std::strspn(text, "0123456789");
-  return digits == 0 || digits > 18 || text[digits] != '\0' ? -1 : std::atoll(text);
+  return digits == 0 || digits > 18 || text[digits] != '\0' ? -1 : std::strtoll(text, nullptr, 10);
 }
 
 const char* variable_if_set(const char* name) {
