@@ -187,6 +187,13 @@ void forbid_null_stream_during_capture(const Stream& stream) {
   }
 }
 
+StreamPtr stream_outside_capture(hipStream_t handle, const char* reason) {
+  StreamPtr stream = find_stream(handle);
+  forbid_in(stream->point, hipErrorStreamCaptureUnsupported, reason);
+  forbid_null_stream_during_capture(*stream);
+  return stream;
+}
+
 void abandon_capture(const Stream& stream) {
   if (stream.capturing() && stream.branch == 0) end_capture(*stream.point.capture.lock());
 }

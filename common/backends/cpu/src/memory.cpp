@@ -150,11 +150,8 @@ void release(void* pointer, bool (*suits)(const Allocation&),
 }
 
 StreamPtr stream_for_allocation(hipStream_t handle) {
-  StreamPtr stream = find_stream(handle);
-  forbid_in(stream->point, hipErrorStreamCaptureUnsupported,
-            "the CPU backend cannot capture hipMallocAsync or hipFreeAsync");
-  forbid_null_stream_during_capture(*stream);
-  return stream;
+  return stream_outside_capture(handle,
+                                "the CPU backend cannot capture hipMallocAsync or hipFreeAsync");
 }
 
 const Allocation& mapped_host_memory(const void* pointer) {

@@ -214,6 +214,8 @@ void capture_wait(Stream& stream, const Event& event);
 void forbid_in(const CapturePoint& point, hipError_t error, const char* reason);
 void forbid_during_capture(hipError_t error, const char* reason);
 void forbid_null_stream_during_capture(const Stream& stream);
+// The stream for a call that cannot be captured. `reason` says why, if the stream is capturing.
+StreamPtr stream_outside_capture(hipStream_t handle, const char* reason);
 void abandon_capture(const Stream& stream);
 
 // ---- memory.cpp

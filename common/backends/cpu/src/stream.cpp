@@ -17,11 +17,7 @@ void create_stream(hipStream_t* handle, unsigned flags, int priority) {
 }
 
 StreamPtr stream_to_wait_for(hipStream_t handle) {
-  StreamPtr stream = find_stream(handle);
-  forbid_in(stream->point, hipErrorStreamCaptureUnsupported,
-            "a capturing stream cannot be synchronised or queried");
-  forbid_null_stream_during_capture(*stream);
-  return stream;
+  return stream_outside_capture(handle, "a capturing stream cannot be synchronised or queried");
 }
 
 void create_event(hipEvent_t* handle, unsigned flags) {
