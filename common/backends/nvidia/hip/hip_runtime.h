@@ -28,13 +28,25 @@
 
 #ifdef __CUDACC__
 // CUDA has only the forms with a mask. Every lane that has not returned must make the call.
-#define __shfl(...) __shfl_sync(0xffffffff, __VA_ARGS__)
-#define __shfl_up(...) __shfl_up_sync(0xffffffff, __VA_ARGS__)
-#define __shfl_down(...) __shfl_down_sync(0xffffffff, __VA_ARGS__)
-#define __shfl_xor(...) __shfl_xor_sync(0xffffffff, __VA_ARGS__)
-#define __ballot(predicate) __ballot_sync(0xffffffff, predicate)
-#define __any(predicate) __any_sync(0xffffffff, predicate)
+// These macros only rename, so that CUDA's other headers can still declare the same names.
+#define HIP_NVIDIA_WHOLE_WARP(name)                                     \
+  template <class... Arguments>                                         \
+  __device__ __forceinline__ auto hip_nvidia_##name(Arguments... all) { \
+    return __##name##_sync(0xffffffff, all...);                         \
+  }
+HIP_NVIDIA_WHOLE_WARP(shfl)
+HIP_NVIDIA_WHOLE_WARP(shfl_up)
+HIP_NVIDIA_WHOLE_WARP(shfl_down)
+HIP_NVIDIA_WHOLE_WARP(shfl_xor)
+HIP_NVIDIA_WHOLE_WARP(any)
+#undef HIP_NVIDIA_WHOLE_WARP
+#define __shfl hip_nvidia_shfl
+#define __shfl_up hip_nvidia_shfl_up
+#define __shfl_down hip_nvidia_shfl_down
+#define __shfl_xor hip_nvidia_shfl_xor
+#define __any hip_nvidia_any
 #define __all(predicate) __all_sync(0xffffffff, predicate)
+#define __ballot(predicate) __ballot_sync(0xffffffff, predicate)
 #define unsafeAtomicAdd atomicAdd
 #define safeAtomicAdd atomicAdd
 
