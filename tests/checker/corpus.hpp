@@ -8,6 +8,8 @@
 #pragma once
 
 #include <hip/hip_runtime.h>
+// After the runtime, which ROCm 5 relies on.
+#include <hip/hip_cooperative_groups.h>
 
 #include <atomic>
 #include <condition_variable>
@@ -18,18 +20,6 @@
 
 #include "owners.hpp"
 #include "vendor.hpp"
-
-// What the course itself never calls, and so the NVIDIA backend need not map.
-#if defined(__HIP_PLATFORM_NVIDIA__) && !defined(hipMallocAsync)
-#define hipMallocAsync cudaMallocAsync
-#define hipFreeAsync cudaFreeAsync
-#endif
-#if defined(__HIP_PLATFORM_NVIDIA__) && !defined(hipMemcpy2D)
-#define hipMemcpy2D cudaMemcpy2D
-#endif
-#if defined(__HIP_PLATFORM_NVIDIA__) && !defined(hipMemcpyFromSymbol)
-#define hipMemcpyFromSymbol cudaMemcpyFromSymbol
-#endif
 
 using lesson::DeviceArray;
 using lesson::Event;

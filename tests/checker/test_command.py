@@ -122,6 +122,28 @@ class Command(InFolder):
                          ["inc/launch.h:1", "inc/launch.h:2", "b.cpp:3"])
         self.assertIn("byte -4 of a buffer of 16 bytes", done.stderr)
 
+    def test_a_kernel_from_one_file_is_launched_by_address_in_another(self):
+        self.write("kernel.hip", "__global__ void poke(int* p, int at) { p[at] = 1; }\n")
+        self.write("main.cpp", """\
+#include <roctx.h>
+__global__ void poke(int*, int);
+int run(const void* kernel, void** values) { return hipLaunchKernel(kernel, 1, 1, values); }
+int main() {
+  int *p, at = 4;
+  hipMalloc(&p, 16);
+  void* values[] = {&p, &at};
+  const int depth = roctxRangePush("poke");
+  printf("%d %d", run((const void*)&poke, values), run(p, values));
+  printf(" %d", roctxRangePop() - depth);
+  printf(" %d", roctxRangePop());
+  hipFree(p);
+}
+""")
+        done = self.check("main.cpp", "kernel.hip", status=1)
+        self.assertEqual(done.stdout, "0 98 0 -1")
+        self.assertIn("knows no kernel at this address", done.stderr)
+        self.assertRegex(done.stderr, r"kernel\.hip:1: error: kernel poke .*\nmain\.cpp:3: note")
+
     def test_endings_are_told_apart(self):
         source = HERE / "programs/endings.hip"
         for argument, options, status, outcome, words in [

@@ -1,4 +1,5 @@
 // What kernels can do: indices, shared memory, barriers, atomics, warp operations and math.
+#include "groups.hpp"
 #include "suite.hpp"
 
 namespace suite {

@@ -130,6 +130,40 @@ CASE(a_kernel_pointer_is_read_at_the_launch) {
   EXPECT(result_in(first) == 21 && second[0] == 22 && third[0] == 23);
 }
 
+// As a course's helper does: it sees neither the kernel's name nor its type.
+inline hipError_t launch_by_address(const void* kernel, void** arguments, unsigned threads = 1) {
+  return hipLaunchKernel(kernel, dim3(1), dim3(threads), arguments, 0, nullptr);
+}
+
+template <class Kernel>
+hipError_t launch_any_by_address(Kernel kernel, void** arguments) {
+  return hipLaunchKernel(reinterpret_cast<void*>(kernel), dim3(1), dim3(1), arguments);
+}
+
+__global__ void doubled(int* out) { *out *= 2; }
+
+CASE(kernels_are_launched_by_address_with_an_array_of_arguments) {
+  Owner out;
+  Pair pair{30, 1};
+  void* arguments[] = {&out.data, &pair};
+  Gate gate;
+  gate.close(nullptr);
+  OK(launch_by_address((const void*)&add_pair, arguments));
+  pair.first = 0;  // the launch has copied it
+  gate.open();
+  EXPECT(result_in(out) == 31);
+  OK(launch_by_address(reinterpret_cast<const void*>(suite::set_constant<40>), arguments));
+  EXPECT(result_in(out) == 40);
+  OK(launch_any_by_address(doubled, arguments));
+  EXPECT(result_in(out) == 80);
+  OK(hipLaunchCooperativeKernel(set_constant<50>, dim3(1), dim3(1), arguments, 0, nullptr));
+  EXPECT(result_in(out) == 50);
+  EXPECT_FAILURE(launch_by_address((void*)add_pair, arguments, 4096));
+
+  int set = 0;  // a variable with a kernel's name
+  EXPECT((void*)&set == &set);
+}
+
 extern __shared__ int at_namespace_scope[];
 __shared__ int also_outside;
 

@@ -144,6 +144,41 @@ CASE(two_dimensional_copies_and_memsets_keep_to_their_rows) {
   OK(hipFree(matrix));
 }
 
+CASE(a_3d_copy_moves_a_box_and_nothing_round_it) {
+  // Three planes, each of three rows of four bytes.
+  char whole[] = "abcdefghijklABCDEFGHIJKL0123456789+-";
+  const hipPitchedPtr on_host = make_hipPitchedPtr(whole, 4, 4, 3);
+  const hipExtent size = make_hipExtent(4, 3, 3);
+  hipPitchedPtr on_device;
+  OK(hipMalloc3D(&on_device, size));
+  EXPECT(on_device.pitch >= 4 && on_device.ysize == 3);
+  OK(hipMemset3D(on_device, '.', size));
+
+  hipMemcpy3DParms copy{};
+  copy.srcPtr = on_host;
+  copy.srcPos = make_hipPos(1, 1, 1);
+  copy.dstPtr = on_device;
+  copy.dstPos = make_hipPos(2, 0, 0);
+  copy.extent = make_hipExtent(2, 2, 2);
+  copy.kind = hipMemcpyHostToDevice;
+  OK(hipMemcpy3D(&copy));
+  copy.dstPos.x = on_device.pitch - 1;
+  EXPECT_FAILURE(hipMemcpy3D(&copy));
+
+  Stream stream;
+  Pinned<char> result(sizeof whole);
+  copy.srcPtr = on_device;
+  copy.dstPtr = make_hipPitchedPtr(result.data, 4, 4, 3);
+  copy.srcPos = copy.dstPos = make_hipPos(0, 0, 0);
+  copy.extent = size;
+  copy.kind = hipMemcpyDeviceToHost;
+  OK(hipMemset3DAsync(on_device, '_', make_hipExtent(1, 3, 2), stream));
+  OK(hipMemcpy3DAsync(&copy, stream));
+  OK(hipStreamSynchronize(stream));
+  EXPECT(std::strcmp(result.data, "_.FG_.JK_..._.56_.9+_...............") == 0);
+  OK(hipFree(on_device.ptr));
+}
+
 CASE(a_memset_of_words_sets_whole_words) {
   OnDevice<int> values(4);
   OK(hipMemsetD32(values.data, 0x01020304, 3));

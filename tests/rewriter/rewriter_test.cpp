@@ -48,6 +48,18 @@ void test_launches() {
   expect_text("k<<<1, 1>>>(__null, f(__null));", "(nullptr, f(__null))");
 }
 
+void test_casts() {
+  const std::string kernel = "__global__ void k(int); ";
+  expect_text(kernel + "f((const void*)&k, 1);", R"x(& ::hip_cpu::remember_kernel("k", k), 1)x");
+  expect_text(kernel + "p = reinterpret_cast<void const*>(n::k<a, b>);", "\"n::k<a, b>\"");
+  expect_text("hipLaunchKernel((void*)pointer, 1, 1, 0);", "remember_kernel(\"pointer\"");
+  expect_text(kernel + "hipLaunchCooperativeKernel(k<2>, 1);", "remember_kernel(\"k<2>\"");
+  for (const char* other : {"p = (void*)k[1];", "p = (void*)&k.x;", "p = (void*)k(2);",
+                            "p = (void*)j;", "void* k;", "p = (void**)k;", "b = (void*)k < q;"}) {
+    expect_text(kernel + other, "remember_kernel", false);
+  }
+}
+
 void test_declarations() {
   expect_text("void f() { extern volatile __shared__ T a[][4]; }", "(&a)[][4] = ");
   expect_text("void f() { __shared__ P<a, b> x[N], *y; }", "sizeof(y), \"y\"");
@@ -108,6 +120,8 @@ std::string random_source(std::mt19937& random, int lines) {
                                                   " __launch_bounds__(",
                                                   " __noinline__ ",
                                                   " __null ",
+                                                  "(void*)k",
+                                                  " hipLaunchKernel((void*)",
                                                   " __attribute__",
                                                   "::hip_cpu::launch<0>(",
                                                   " __global__ void k(int a) {",
@@ -154,6 +168,7 @@ void fuzz(unsigned seed) {
 int main(int argc, char** argv) {
   test_what_is_left_alone();
   test_launches();
+  test_casts();
   test_declarations();
   const unsigned seeds = argc > 1 ? std::strtoul(argv[1], nullptr, 10) : 20000;
   for (unsigned seed = 0; seed < seeds; ++seed) fuzz(seed);

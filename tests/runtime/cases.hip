@@ -206,6 +206,33 @@ CASE(a_warp_diverges_and_comes_together_again) {
   EXPECT(seen[21] == 0 && seen[22] == 0xff && seen[23] == 0x20);
 }
 
+CASE(a_box_that_leaves_its_allocation_is_refused) {
+  OnDevice<char> cube(64);
+  char source[64] = {};
+  hipMemcpy3DParms copy{};
+  copy.srcPtr = make_hipPitchedPtr(source, 4, 4, 4);
+  copy.dstPtr = make_hipPitchedPtr(cube.data, 4, 4, 4);
+  copy.extent = make_hipExtent(2, 2, 2);
+  copy.kind = hipMemcpyDefault;
+  copy.dstPos = make_hipPos(2, 2, 2);
+  OK(hipMemcpy3D(&copy));
+  for (const hipPos corner : {hipPos{3, 2, 2}, {2, 3, 2}, {2, 2, 3}, {0, 0, 4}, {0, 0, SIZE_MAX}}) {
+    copy.dstPos = corner;
+    EXPECT_FAILURE(hipMemcpy3D(&copy));
+  }
+  EXPECT_FAILURE(hipMemcpy3D(nullptr));
+  hipPitchedPtr huge;
+  EXPECT_STATUS(hipErrorOutOfMemory, hipMalloc3D(&huge, make_hipExtent(256, 1ULL << 32, 1 << 24)));
+}
+
+CASE(a_launch_by_address_needs_a_kernel_and_its_arguments) {
+  Pinned<int> flag;
+  void* arguments[] = {&flag.data, nullptr};
+  EXPECT_STATUS(hipErrorInvalidValue, hipLaunchKernel((void*)copy_flag, 1, 1, arguments));
+  EXPECT_STATUS(hipErrorInvalidValue, hipLaunchKernel((void*)copy_flag, 1, 1, nullptr));
+  EXPECT_STATUS(hipErrorInvalidDeviceFunction, hipLaunchKernel(flag.data, 1, 1, arguments));
+}
+
 // Writes what it is told as short words. It stays attached, so its case comes last.
 struct Log : hip_cpu::Observer {
   std::string text;

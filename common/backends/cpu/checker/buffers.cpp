@@ -47,7 +47,7 @@ Memory memory_of(hip_cpu::MemoryKind kind) {
 }
 
 Range row_of(const hip_cpu::Region& region, std::size_t row) {
-  return {address_of(region.address) + row * region.pitch, region.width};
+  return {address_of(region.row(row)), region.width};
 }
 
 // A copy of memory that is unwritten only in part (padding, a border, a pitch) is no mistake.
@@ -91,7 +91,8 @@ void touch_for_copy(const Actor& actor, const hip_cpu::Operation& copy) {
 
 Range extent_of(const hip_cpu::Region& region) {
   if (region.rows == 0) return {};
-  return {address_of(region.address), (region.rows - 1) * region.pitch + region.width};
+  return {address_of(region.address),
+          row_of(region, region.rows - 1).end() - address_of(region.address)};
 }
 
 void add_allocation(const hip_cpu::Allocation& allocation, const char* call, StackId stack) {

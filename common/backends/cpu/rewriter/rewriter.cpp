@@ -1,7 +1,8 @@
-// The functions that the new text calls are in hip/cpu/launch.h.
+// The functions that the new text calls are in hip/cpu/launch.h and kernel_address.h.
 #include "rewriter.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "tokens.hpp"
 
@@ -83,6 +84,35 @@ void rewrite_launch(Tokens& t, Index open) {
   t.replace(close, ")");
   for (const Index mark : {open + 1, open + 2, close + 1, close + 2}) t.replace(mark, "");
   type_null_arguments(t, close + 3);
+}
+
+// ---- Kernels given by address
+
+using Names = std::set<std::string_view>;
+
+// Wraps the name in an operand such as name, &ns::name or (name<T>), if it is that of one of
+// `kernels`, or whatever it is if `is_launched`.
+void remember_kernel(Tokens& t, Index first, const Names& kernels, bool is_launched) {
+  while (t[first] == "(" || t[first] == "&") ++first;
+  Index name = t[first] == "::" ? first + 1 : first;
+  while (t.is_identifier(name) && t[name + 1] == "::") name += 2;
+  if (!t.is_identifier(name) || !(is_launched || kernels.count(t[name]) != 0)) return;
+  const Index last = t[name + 1] == "<" ? t.angle_partner(name + 1) : name;
+  if (last == none || !is_one_of(t[last + 1], {")", ",", ";", "}", ":"})) return;
+  t.insert_before(first, " ::hip_cpu::remember_kernel(" + quoted(t.join(first, last)) + ", ");
+  t.insert_after(last, ")");
+}
+
+// `at` is the `void` of what may be (const void*)kernel or reinterpret_cast<void*>(&kernel).
+void rewrite_cast(Tokens& t, Index at, const Names& kernels) {
+  const Index open = t[at - 1] == "const" ? at - 2 : at - 1;
+  const Index star = t[at + 1] == "const" ? at + 2 : at + 1;
+  const bool c_style = t[open] == "(" && t[star + 1] == ")";
+  const bool named = t[open - 1] == "reinterpret_cast" && t[star + 1] == ">";
+  if (t[star] != "*" || !(c_style || named)) return;
+  const std::string_view call = t[named ? open - 3 : open - 2];
+  remember_kernel(t, star + 2, kernels,
+                  is_one_of(call, {"hipLaunchKernel", "hipLaunchCooperativeKernel"}));
 }
 
 // ---- Declarations
@@ -224,10 +254,12 @@ void rewrite_variable(Tokens& t, Index at, bool at_namespace_scope) {
 
 // The kernel's body gets a class that registers its name and bounds. There, the bounds can use
 // template parameters. Kernels without bounds register too, in case another has the same name.
-void rewrite_kernel(Tokens& t, Index at) {
+void rewrite_kernel(Tokens& t, Index at, Names& kernels) {
   t.replace(at, "");
   const Declaration declaration = parse_declaration(t, at);
-  if (!declaration.is_function || declaration.names.empty() || t[declaration.end] != "{") return;
+  if (!declaration.is_function || declaration.names.empty()) return;
+  kernels.insert(t[declaration.names[0]]);
+  if (t[declaration.end] != "{") return;
   const Index bounds = declaration.find(t, "__launch_bounds__");
   const std::string limit = bounds == none ? "1024" : t.join(bounds + 2, t.partner(bounds + 1) - 1);
   t.insert_after(declaration.end,
@@ -269,6 +301,7 @@ class Scopes {
 std::string rewrite(std::string_view source, const RewriteOptions& options) {
   Tokens t(source);
   Scopes scopes;
+  Names kernels;
   for (Index i = 0; i < t.size(); ++i) {
     scopes.pass(t, i);
     const std::string_view word = t[i];
@@ -277,7 +310,11 @@ std::string rewrite(std::string_view source, const RewriteOptions& options) {
     } else if (word == "launch" && t[i - 2] == "hip_cpu" && t[i + 1] == "<") {
       type_null_arguments(t, t.partner(t.angle_partner(i + 1) + 1) + 1);  // from hipLaunchKernelGGL
     } else if (word == "__global__") {
-      rewrite_kernel(t, i);
+      rewrite_kernel(t, i, kernels);
+    } else if (word == "void") {
+      rewrite_cast(t, i, kernels);
+    } else if (word == "hipLaunchCooperativeKernel" && t[i + 1] == "(") {
+      remember_kernel(t, i + 2, kernels, false);
     } else if (word == "__shared__") {
       rewrite_shared(t, i, scopes.at_namespace_scope(), options);
     } else if (is_one_of(word, {"__device__", "__constant__", "__managed__"})) {

@@ -13,10 +13,48 @@ struct Rows {
   const void* address;
   size_t pitch;
   size_t width;
-  size_t count;
+  size_t count;  // in each plane
+  size_t planes = 1;
+  size_t plane_pitch = 0;
+
+  bool empty() const { return width == 0 || count == 0 || planes == 0; }
 };
 
 Rows one_row(const void* address, size_t bytes) { return {address, bytes, bytes, 1}; }
+
+// a * b + c, or else the largest size, which fits nowhere.
+size_t multiply_add(size_t a, size_t b, size_t c) {
+  size_t result = 0;
+  const bool overflows =
+      __builtin_mul_overflow(a, b, &result) || __builtin_add_overflow(result, c, &result);
+  return overflows ? SIZE_MAX : result;
+}
+
+// The box of size `extent` whose first corner lies at `corner` in `array`.
+Rows box(const hipPitchedPtr& array, const hipPos& corner, const hipExtent& extent) {
+  require(array.ptr != nullptr);
+  require(multiply_add(1, corner.x, extent.width) <= array.pitch, hipErrorInvalidPitchValue);
+  // Only the step from plane to plane depends on ysize.
+  if (corner.z != 0 || extent.depth > 1) {
+    require(multiply_add(1, corner.y, extent.height) <= array.ysize);
+  }
+  const size_t plane_pitch = multiply_add(array.pitch, array.ysize, 0);
+  const size_t offset =
+      multiply_add(corner.z, plane_pitch, multiply_add(corner.y, array.pitch, corner.x));
+  // Otherwise the corner would be looked up as pageable memory, or in a neighbour.
+  const Allocation* found = allocation_at(array.ptr);
+  const char* start = static_cast<const char*>(array.ptr);
+  if (found != nullptr && offset >= found->bytes - (start - found->address) && extent.width != 0 &&
+      extent.height != 0 && extent.depth != 0) {
+    refuse({RefusalKind::out_of_bounds,
+            hipErrorInvalidValue,
+            "the box lies outside its allocation",
+            {start, multiply_add(1, offset, extent.width)},
+            found});
+  }
+  require(offset <= PTRDIFF_MAX);
+  return {start + offset, array.pitch, extent.width, extent.height, extent.depth, plane_pitch};
+}
 
 bool is_device_only(MemoryKind kind) {
   return kind == MemoryKind::device || kind == MemoryKind::stream_ordered ||
@@ -30,13 +68,12 @@ bool is_device_only(MemoryKind kind) {
 Region locate(const Rows& rows) {
   require(rows.address != nullptr);
   require(rows.width <= rows.pitch, hipErrorInvalidPitchValue);
-  size_t extent = 0;
-  if (__builtin_mul_overflow(rows.count - 1, rows.pitch, &extent) ||
-      __builtin_add_overflow(extent, rows.width, &extent)) {
-    extent = SIZE_MAX;
-  }
-  Region region{static_cast<char*>(const_cast<void*>(rows.address)), rows.width, rows.count,
-                rows.pitch};
+  const size_t extent = multiply_add(rows.planes - 1, rows.plane_pitch,
+                                     multiply_add(rows.count - 1, rows.pitch, rows.width));
+  Region region{static_cast<char*>(const_cast<void*>(rows.address)), rows.width,
+                rows.count * rows.planes, rows.pitch};
+  region.rows_in_plane = rows.count;
+  region.plane_pitch = rows.plane_pitch;
   if (const Allocation* found = allocation_at(rows.address)) {
     if (extent > found->bytes - (region.address - found->address)) {
       refuse_memory(RefusalKind::out_of_bounds, "the range ends outside its allocation",
@@ -95,7 +132,7 @@ void copy(const Rows& to, const Rows& from, hipMemcpyKind kind, Mode mode,
           hipStream_t handle = nullptr) {
   require(kind >= hipMemcpyHostToHost && kind <= hipMemcpyDefault, hipErrorInvalidMemcpyDirection);
   const StreamPtr stream = stream_for(mode, handle);
-  if (to.width == 0 || to.count == 0) return;
+  if (to.empty()) return;
   const TaskPtr task = submit(*stream, describe_copy(to, from, kind));
   if (!task) return;
   const bool within_device =
@@ -113,9 +150,15 @@ hipError_t copy_call(const char* name, void* to, const void* from, size_t bytes,
                   [&] { copy(one_row(to, bytes), one_row(from, bytes), kind, mode, stream); });
 }
 
+void copy_box(const hipMemcpy3DParms* box_copy, Mode mode, hipStream_t stream = nullptr) {
+  require(box_copy != nullptr && box_copy->srcArray == nullptr && box_copy->dstArray == nullptr);
+  const hipMemcpy3DParms& p = *box_copy;
+  copy(box(p.dstPtr, p.dstPos, p.extent), box(p.srcPtr, p.srcPos, p.extent), p.kind, mode, stream);
+}
+
 void fill(const Rows& to, std::uint32_t pattern, Mode mode, hipStream_t handle = nullptr) {
   const StreamPtr stream = stream_for(mode, handle);
-  if (to.width == 0 || to.count == 0) return;
+  if (to.empty()) return;
   Work work(OperationKind::memset);
   work.destination = locate(to);
   work.fill = pattern;
@@ -159,8 +202,8 @@ Rows part_of(const Symbol& symbol, size_t offset, size_t bytes) {
 void do_copy(const Task& task) {
   const Region& to = task.destination;
   for (size_t row = 0; row < to.rows; ++row) {
-    char* target = to.address + row * to.pitch;
-    std::memmove(target, task.source.address + row * task.source.pitch, to.width);
+    char* target = to.row(row);
+    std::memmove(target, task.source.row(row), to.width);
     // This changes every byte, and the exponent of every float by far more than any tolerance.
     for (size_t i = 0; task.corrupt && i < to.width; ++i) target[i] ^= 0x55;
   }
@@ -170,7 +213,7 @@ void do_memset(const Task& task) {
   const Region& to = task.destination;
   const auto low_byte = static_cast<int>(task.fill & 0xff);
   for (size_t row = 0; row < to.rows; ++row) {
-    char* target = to.address + row * to.pitch;
+    char* target = to.row(row);
     if (task.fill == in_every_byte(low_byte)) {
       std::memset(target, low_byte, to.width);
     } else {
@@ -236,6 +279,14 @@ hipError_t hipMemcpy2DAsync(void* to, size_t to_pitch, const void* from, size_t 
     copy({to, to_pitch, width, height}, {from, from_pitch, width, height}, kind, Mode::async,
          stream);
   });
+}
+
+hipError_t hipMemcpy3D(const hipMemcpy3DParms* parameters) {
+  return hip_call(__func__, [&] { copy_box(parameters, Mode::blocking); });
+}
+
+hipError_t hipMemcpy3DAsync(const hipMemcpy3DParms* parameters, hipStream_t stream) {
+  return hip_call(__func__, [&] { copy_box(parameters, Mode::async, stream); });
 }
 
 // Comes after the null stream's work on both devices, and holds the host.
@@ -307,6 +358,16 @@ hipError_t hipMemset2DAsync(void* to, size_t pitch, int value, size_t width, siz
   return hip_call(__func__, [&] {
     fill({to, pitch, width, height}, in_every_byte(value), Mode::async, stream);
   });
+}
+
+hipError_t hipMemset3D(hipPitchedPtr to, int value, hipExtent extent) {
+  return hip_call(__func__,
+                  [&] { fill(box(to, {}, extent), in_every_byte(value), Mode::blocking); });
+}
+
+hipError_t hipMemset3DAsync(hipPitchedPtr to, int value, hipExtent extent, hipStream_t stream) {
+  return hip_call(__func__,
+                  [&] { fill(box(to, {}, extent), in_every_byte(value), Mode::async, stream); });
 }
 
 hipError_t hipGetSymbolAddress(void** pointer, Symbol symbol) {

@@ -29,7 +29,7 @@ hipDeviceProp_t properties_of(int device) {
   p.multiProcessorCount = settings().workers;
   p.clockRate = 1'000'000;  // in kHz, the rate of clock64()
   p.asyncEngineCount = 2;
-  p.concurrentKernels = p.deviceOverlap = p.integrated = 1;
+  p.concurrentKernels = p.cooperativeLaunch = p.deviceOverlap = p.integrated = 1;
   p.canMapHostMemory = p.unifiedAddressing = p.managedMemory = p.concurrentManagedAccess = 1;
   p.streamPrioritiesSupported = p.memoryPoolsSupported = 1;
   p.pciBusID = device;

@@ -1,6 +1,9 @@
 // Checks a launch, and queues it.
+#include <hip/cpu/kernel_address.h>
+
 #include <algorithm>
 #include <cctype>
+#include <cstdio>
 #include <cstring>
 #include <string_view>
 
@@ -14,6 +17,28 @@ namespace {
 std::map<std::string_view, unsigned>& launch_bounds() {
   static auto* const instance = new std::map<std::string_view, unsigned>;
   return *instance;
+}
+
+struct KnownAddress {
+  const char* name;
+  LaunchByAddress launch;
+  size_t parameters;
+};
+
+std::map<const void*, KnownAddress>& known_addresses() {
+  static auto* const instance = new std::map<const void*, KnownAddress>;
+  return *instance;
+}
+
+// Fails the call in progress. The error alone would puzzle: on a GPU the address may well be right.
+[[noreturn]] void refuse_address(const void* kernel) {
+  if (kernel != nullptr) {
+    std::fprintf(stderr,
+                 "hipLaunchKernel: the CPU backend knows no kernel at this address. Compile with "
+                 "hip-cpu-cc, "
+                 "and cast the kernel's own name, as in (const void*)my_kernel.\n");
+  }
+  throw Failure{hipErrorInvalidDeviceFunction};
 }
 
 // "(ns::kernel<float>)" gives "kernel".
@@ -75,9 +100,16 @@ bool register_kernel(const char* name, unsigned max_threads, unsigned, unsigned)
   return true;
 }
 
-void queue_kernel(const LaunchConfig& config, const BoundKernel& kernel) {
-  // A launch returns nothing. Its error waits for hipGetLastError.
-  (void)hip_call("hipLaunchKernel", [&] {
+void register_address(const void* kernel, const char* name, LaunchByAddress launch,
+                      size_t parameters) {
+  const std::lock_guard lock(runtime().mutex);
+  const auto [place, is_new] = known_addresses().insert({kernel, {name, launch, parameters}});
+  // The kernel's own name is better than that of a variable which points to it.
+  if (!is_new && launch_bounds().count(bare_name(name)) != 0) place->second.name = name;
+}
+
+hipError_t queue_kernel(const LaunchConfig& config, const BoundKernel& kernel) {
+  return hip_call(config.call, [&] {
     const StreamPtr stream = find_stream(config.stream);
     require_launch(stream->info.device == host_thread.device, hipErrorInvalidHandle,
                    "the stream belongs to another device than the current one");
@@ -90,3 +122,24 @@ void queue_kernel(const LaunchConfig& config, const BoundKernel& kernel) {
 }
 
 }  // namespace hip_cpu
+
+using namespace hip_cpu;
+
+hipError_t hipLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
+                           size_t shared_bytes, hipStream_t stream, const char* file, int line) {
+  // Unlike other launches this one returns its error, so an observer must tell the two apart.
+  const char* call = "hipLaunchKernel by address";
+  KnownAddress known{};
+  {
+    const std::lock_guard lock(runtime().mutex);
+    const auto found = known_addresses().find(kernel);
+    if (found != known_addresses().end()) known = found->second;
+  }
+  if (known.launch == nullptr) return hip_call(call, [&] { refuse_address(kernel); });
+  const bool complete =
+      known.parameters == 0 ||
+      (arguments != nullptr && std::count(arguments, arguments + known.parameters, nullptr) == 0);
+  if (!complete) return hip_call(call, [] { return hipErrorInvalidValue; });
+  return known.launch(kernel, {known.name, file, line, grid, block, shared_bytes, stream, call},
+                      arguments);
+}

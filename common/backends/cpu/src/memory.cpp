@@ -92,6 +92,17 @@ const Allocation* allocate(void** pointer, size_t bytes, MemoryKind kind, unsign
   return &record({0, kind, address, bytes, host_thread.device, flags, nullptr, {}});
 }
 
+// Returns the pitch.
+size_t allocate_rows(void** pointer, const hipExtent& extent) {
+  const size_t pitch = round_up(extent.width, 256);
+  size_t bytes = 0;
+  const bool overflows = pitch < extent.width ||
+                         __builtin_mul_overflow(pitch, extent.height, &bytes) ||
+                         __builtin_mul_overflow(bytes, extent.depth, &bytes);
+  allocate(pointer, overflows ? SIZE_MAX : bytes, MemoryKind::device);
+  return pitch;
+}
+
 void allocate_pinned(void** pointer, size_t bytes, unsigned flags) {
   constexpr unsigned coherence = hipHostMallocCoherent | hipHostMallocNonCoherent;
   constexpr unsigned known = hipHostMallocPortable | hipHostMallocMapped |
@@ -232,10 +243,15 @@ hipError_t hipMalloc(void** pointer, size_t bytes) {
 hipError_t hipMallocPitch(void** pointer, size_t* pitch, size_t width, size_t height) {
   return hip_call(__func__, [&] {
     require(pitch != nullptr);
-    *pitch = round_up(width, 256);
-    size_t bytes = 0;
-    if (*pitch < width || __builtin_mul_overflow(*pitch, height, &bytes)) bytes = SIZE_MAX;
-    allocate(pointer, bytes, MemoryKind::device);
+    *pitch = allocate_rows(pointer, {width, height, 1});
+  });
+}
+
+hipError_t hipMalloc3D(hipPitchedPtr* array, hipExtent extent) {
+  return hip_call(__func__, [&] {
+    require(array != nullptr);
+    *array = {nullptr, 0, extent.width, extent.height};
+    array->pitch = allocate_rows(&array->ptr, extent);
   });
 }
 

@@ -196,3 +196,17 @@ inline hipError_t hipMemsetD32Async(hipDeviceptr_t to, int value, size_t count,
 inline hipError_t hipMemsetD32(hipDeviceptr_t to, int value, size_t count) {
   return hipMemsetD32Async(to, value, count);
 }
+
+// ---- Launches
+
+inline hipError_t hipLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
+                                  size_t shared_bytes = 0, hipStream_t stream = nullptr) {
+  return cudaLaunchKernel(kernel, grid, block, arguments, shared_bytes, stream);
+}
+
+template <class Kernel>
+hipError_t hipLaunchCooperativeKernel(Kernel kernel, dim3 grid, dim3 block, void** arguments,
+                                      unsigned shared_bytes, hipStream_t stream) {
+  return cudaLaunchCooperativeKernel(reinterpret_cast<const void*>(kernel), grid, block, arguments,
+                                     shared_bytes, stream);
+}

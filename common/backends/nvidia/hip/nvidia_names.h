@@ -12,6 +12,10 @@ using hipGraphExec_t = cudaGraphExec_t;
 using hipStreamCallback_t = cudaStreamCallback_t;
 using hipHostFn_t = cudaHostFn_t;
 using hipMemcpyKind = cudaMemcpyKind;
+using hipMemcpy3DParms = cudaMemcpy3DParms;
+using hipPitchedPtr = cudaPitchedPtr;
+using hipExtent = cudaExtent;
+using hipPos = cudaPos;
 using hipMemoryType = cudaMemoryType;
 using hipMemoryAdvise = cudaMemoryAdvise;
 using hipComputeMode = cudaComputeMode;
@@ -199,6 +203,7 @@ using hipDeviceptr_t = void*;
 #define hipMemGetInfo cudaMemGetInfo
 #define hipMalloc cudaMalloc
 #define hipMallocPitch cudaMallocPitch
+#define hipMalloc3D cudaMalloc3D
 #define hipMallocManaged cudaMallocManaged
 #define hipMallocAsync cudaMallocAsync
 #define hipHostAlloc cudaHostAlloc
@@ -215,6 +220,11 @@ using hipDeviceptr_t = void*;
 #define hipMemcpyAsync cudaMemcpyAsync
 #define hipMemcpy2D cudaMemcpy2D
 #define hipMemcpy2DAsync cudaMemcpy2DAsync
+#define hipMemcpy3D cudaMemcpy3D
+#define hipMemcpy3DAsync cudaMemcpy3DAsync
+#define make_hipPitchedPtr make_cudaPitchedPtr
+#define make_hipExtent make_cudaExtent
+#define make_hipPos make_cudaPos
 #define hipMemcpyPeer cudaMemcpyPeer
 #define hipMemcpyPeerAsync cudaMemcpyPeerAsync
 #define hipMemset cudaMemset
@@ -223,6 +233,8 @@ using hipDeviceptr_t = void*;
 #define hipMemsetD8Async cudaMemsetAsync
 #define hipMemset2D cudaMemset2D
 #define hipMemset2DAsync cudaMemset2DAsync
+#define hipMemset3D cudaMemset3D
+#define hipMemset3DAsync cudaMemset3DAsync
 #define hipGetSymbolAddress cudaGetSymbolAddress
 #define hipGetSymbolSize cudaGetSymbolSize
 #define hipMemcpyToSymbol cudaMemcpyToSymbol

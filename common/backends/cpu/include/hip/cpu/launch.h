@@ -26,6 +26,7 @@ struct LaunchConfig {
   dim3 block;
   size_t shared_bytes;
   hipStream_t stream;
+  const char* call = "hipLaunchKernel";
 };
 
 // A kernel with its arguments. As on a GPU, the runtime copies them bit by bit.
@@ -40,7 +41,7 @@ struct BoundKernel {
   size_t pointer_count;
 };
 
-void queue_kernel(const LaunchConfig& config, const BoundKernel& kernel);
+hipError_t queue_kernel(const LaunchConfig& config, const BoundKernel& kernel);
 
 // Runs threads until one needs the others. With the kernel inlined, this is as quick as a host
 // loop.
@@ -88,14 +89,19 @@ struct Launch {
 
   template <class... Arguments>
   void queue(const Arguments&... arguments) const {
+    (void)try_to_queue(arguments...);  // its error waits for hipGetLastError
+  }
+
+  template <class... Arguments>
+  hipError_t try_to_queue(const Arguments&... arguments) const {
     const auto closure = [call = call, arguments...] { call(arguments...); };
     using Closure = std::remove_const_t<decltype(closure)>;
     const void* pointers[sizeof...(Arguments) + 1] = {};
     const void** next = pointers;
     (collect_pointer(arguments, next), ...);
-    queue_kernel(config, {&closure, sizeof closure, alignof(Closure), run_block<Closure>,
-                          run_thread<Closure>, !std::is_pointer_v<Call>, pointers,
-                          static_cast<size_t>(next - pointers)});
+    return queue_kernel(config, {&closure, sizeof closure, alignof(Closure), run_block<Closure>,
+                                 run_thread<Closure>, !std::is_pointer_v<Call>, pointers,
+                                 static_cast<size_t>(next - pointers)});
   }
 };
 

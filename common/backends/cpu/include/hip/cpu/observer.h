@@ -47,6 +47,7 @@ struct Allocation {
 };
 
 // `rows` runs of `width` bytes, each `pitch` bytes after the one before. No rows: no region.
+// In a 3-D copy, the rows come in planes that lie `plane_pitch` bytes apart.
 struct Region {
   char* address = nullptr;
   size_t width = 0;
@@ -54,6 +55,12 @@ struct Region {
   size_t pitch = 0;
   MemoryKind kind = MemoryKind::pageable;
   Id allocation = 0;
+  size_t rows_in_plane = SIZE_MAX;
+  size_t plane_pitch = 0;
+
+  char* row(size_t number) const {
+    return address + number / rows_in_plane * plane_pitch + number % rows_in_plane * pitch;
+  }
 };
 
 enum class StreamKind {

@@ -121,6 +121,36 @@ enum hipMemcpyKind : int {
   hipMemcpyDefault
 };
 
+// In these three, x and the widths count bytes.
+struct hipPitchedPtr {
+  void* ptr;
+  size_t pitch, xsize, ysize;
+};
+struct hipExtent {
+  size_t width, height, depth;
+};
+struct hipPos {
+  size_t x, y, z;
+};
+inline hipPitchedPtr make_hipPitchedPtr(void* pointer, size_t pitch, size_t xsize, size_t ysize) {
+  return {pointer, pitch, xsize, ysize};
+}
+inline hipExtent make_hipExtent(size_t width, size_t height, size_t depth) {
+  return {width, height, depth};
+}
+inline hipPos make_hipPos(size_t x, size_t y, size_t z) { return {x, y, z}; }
+
+struct hipMemcpy3DParms {
+  struct hipArray* srcArray;  // must be null, as must dstArray
+  hipPos srcPos;
+  hipPitchedPtr srcPtr;
+  struct hipArray* dstArray;
+  hipPos dstPos;
+  hipPitchedPtr dstPtr;
+  hipExtent extent;
+  hipMemcpyKind kind;
+};
+
 enum hipMemoryType {
   hipMemoryTypeUnregistered,
   hipMemoryTypeHost,
