@@ -88,11 +88,11 @@ void rewrite_launch(Tokens& t, Index open) {
 
 // ---- Kernels given by address
 
-using Names = std::set<std::string_view>;
+using KernelNames = std::set<std::string_view>;
 
 // Wraps the name in an operand such as name, &ns::name or (name<T>), if it is that of one of
 // `kernels`, or whatever it is if `is_launched`.
-void remember_kernel(Tokens& t, Index first, const Names& kernels, bool is_launched) {
+void remember_kernel(Tokens& t, Index first, const KernelNames& kernels, bool is_launched) {
   while (t[first] == "(" || t[first] == "&") ++first;
   Index name = t[first] == "::" ? first + 1 : first;
   while (t.is_identifier(name) && t[name + 1] == "::") name += 2;
@@ -104,7 +104,7 @@ void remember_kernel(Tokens& t, Index first, const Names& kernels, bool is_launc
 }
 
 // `at` is the `void` of what may be (const void*)kernel or reinterpret_cast<void*>(&kernel).
-void rewrite_cast(Tokens& t, Index at, const Names& kernels) {
+void rewrite_cast(Tokens& t, Index at, const KernelNames& kernels) {
   const Index open = t[at - 1] == "const" ? at - 2 : at - 1;
   const Index star = t[at + 1] == "const" ? at + 2 : at + 1;
   const bool c_style = t[open] == "(" && t[star + 1] == ")";
@@ -254,7 +254,7 @@ void rewrite_variable(Tokens& t, Index at, bool at_namespace_scope) {
 
 // The kernel's body gets a class that registers its name and bounds. There, the bounds can use
 // template parameters. Kernels without bounds register too, in case another has the same name.
-void rewrite_kernel(Tokens& t, Index at, Names& kernels) {
+void rewrite_kernel(Tokens& t, Index at, KernelNames& kernels) {
   t.replace(at, "");
   const Declaration declaration = parse_declaration(t, at);
   if (!declaration.is_function || declaration.names.empty()) return;
@@ -301,7 +301,7 @@ class Scopes {
 std::string rewrite(std::string_view source, const RewriteOptions& options) {
   Tokens t(source);
   Scopes scopes;
-  Names kernels;
+  KernelNames kernels;
   for (Index i = 0; i < t.size(); ++i) {
     scopes.pass(t, i);
     const std::string_view word = t[i];
