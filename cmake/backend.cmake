@@ -107,7 +107,11 @@ function(hip_lessons_set_up_backend)
     message(FATAL_ERROR "BACKEND=${backend} is unknown. Choose auto, amd, nvidia or cpu.")
   endif()
   separate_arguments(flags UNIX_COMMAND "${HIP_LESSONS_GPU_FLAGS}")
-  set(HIP_LESSONS_GPU_COMPILE ${compile} -std=c++17 -O3 ${flags} CACHE INTERNAL "")
+  # nvcc warns when it is given two levels.
+  if(NOT flags MATCHES "(^|;)-O")
+    list(PREPEND flags -O3)
+  endif()
+  set(HIP_LESSONS_GPU_COMPILE ${compile} -std=c++17 ${flags} CACHE INTERNAL "")
 endfunction()
 
 # Compiles one source of `target` with hipcc or nvcc, using the target's includes and definitions.

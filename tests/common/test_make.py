@@ -39,7 +39,12 @@ class Make(unittest.TestCase):
             lesson.mkdir(exist_ok=True)
             shutil.copy(ROOT / "01_device_query" / "Makefile", lesson)
             (cls.root / f"{source}.hip").write_text(PROGRAM.replace("NAME", source))
-        (cls.root / "site.mk").write_text("BACKEND = cpu\nCMAKE_ARGS = -DCMAKE_BUILD_TYPE=None\n")
+        (cls.root / "site.mk").write_text(
+            "BACKEND = cpu\nCMAKE_ARGS = -DCMAKE_BUILD_TYPE=None -DCMAKE_UNITY_BUILD=ON "
+            "-DCMAKE_UNITY_BUILD_BATCH_SIZE=0\n")
+        # These lessons use none of the course's frame.
+        (cls.root / "common/prebuilt/CMakeLists.txt").write_text(
+            "add_library(hip_lessons_frame INTERFACE)\n")
 
     def make(self, *arguments, folder=".", succeeds=True):
         done = subprocess.run(["make", *arguments], cwd=self.root / folder, env=CLEAN, text=True,

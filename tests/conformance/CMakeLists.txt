@@ -8,6 +8,7 @@ foreach(part host_api kernels launches)
 endforeach()
 
 if(HIP_LESSONS_SELECTED STREQUAL "cpu")
+  hip_lessons_add_python_test(conformance.names test_names.py)
   hip_lessons_add_test(conformance.host_api.three_devices conformance_host_api LABELS conformance
                        ENVIRONMENT HIP_LESSONS_CPU_DEVICES=3)
   hip_lessons_add_test(conformance.kernels.wavefront_32 conformance_kernels LABELS conformance
