@@ -22,6 +22,15 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 9)
+  if(CMAKE_CXX_COMPILER_VERSION VERSION_LESS 8)
+    message(FATAL_ERROR "g++ ${CMAKE_CXX_COMPILER_VERSION} lacks parts of C++17. Set CXX to g++ 8 or "
+                        "later, and run 'make clean'.")
+  endif()
+  # Without this, std::filesystem may still link, with a later libstdc++'s, and then crashes.
+  string(APPEND CMAKE_CXX_STANDARD_LIBRARIES " -lstdc++fs")
+endif()
+
 set(HIP_LESSONS_WARNINGS -Wall -Wextra)
 if(HIP_LESSONS_WERROR)
   list(APPEND HIP_LESSONS_WARNINGS -Werror)

@@ -82,6 +82,10 @@ int main(int argc, char** argv) {
   int failures = 0;
   for (const auto& entry : fs::directory_iterator(TESTS "/corpus")) {
     if (argc > 3 && entry.path().stem() != argv[3]) continue;
+#if !defined(__clang__) && __GNUC__ < 11
+    // As docs/checker.md says, these compilers do not show which accesses are volatile.
+    if (entry.path().stem() == "right_volatile_flag") continue;
+#endif
     ++cases;
     failures += passes(program, entry.path(), true, runs) ? 0 : 1;
     failures += passes(program, entry.path(), false, (runs + 3) / 4) ? 0 : 1;

@@ -7,5 +7,6 @@
 int main() {
   std::optional<double> root;
   std::thread([&root] { root = std::sqrt(4.0); }).join();
-  return root.has_value() && std::filesystem::exists(".") ? 0 : 1;
+  // Nothing of <filesystem> is called: g++ 8 needs a further library for that, as the build knows.
+  return root.has_value() && sizeof(std::filesystem::path) > 1 ? 0 : 1;
 }

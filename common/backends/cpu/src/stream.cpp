@@ -49,7 +49,8 @@ const Event& event_to_wait_for(hipEvent_t handle) {
 }
 
 Dependencies record_of(const Event& event) {
-  return event.record ? Dependencies{{event.record, EdgeKind::event}} : Dependencies{};
+  if (!event.record) return {};
+  return {{event.record, EdgeKind::event}};
 }
 
 // A polling host must not starve the threads that it is waiting for, which may share its core.

@@ -176,8 +176,8 @@ constexpr bool ends_in_template_arguments(const char* name) {
 
 // `probe` is a generic lambda that hands the kernel expression to its argument.
 template <bool is_template, class Call, class Probe>
-auto launch(Call call, Probe probe, const char* name, const char* file, int line, dim3 grid,
-            dim3 block, size_t shared_bytes = 0, hipStream_t stream = nullptr) {
+auto launch([[maybe_unused]] Call call, Probe probe, const char* name, const char* file, int line,
+            dim3 grid, dim3 block, size_t shared_bytes = 0, hipStream_t stream = nullptr) {
   const LaunchConfig config{name, file, line, grid, block, shared_bytes, stream};
   if constexpr (std::is_invocable_v<Probe, KernelProbe>) {
     using Kernel = decltype(probe(KernelProbe()));
