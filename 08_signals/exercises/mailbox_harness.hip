@@ -1,9 +1,35 @@
 // Runs and verifies mailbox.hip. The include path selects whose: the learner's, or the solution.
+#include "vendor.hpp"
+
+#ifdef __HIP_PLATFORM_CPU__
+namespace lesson {
+
+// Lets the harness try a wait that fails without sitting it out.
+struct HurriedDeadline : Deadline {
+  static inline thread_local bool hurry = false, was_used = false;
+  explicit HurriedDeadline(unsigned after_ms) : Deadline(hurry ? 1 : after_ms) { was_used = true; }
+};
+
+}  // namespace lesson
+#define Deadline HurriedDeadline
+#endif
+
 #include <mailbox.hip>
 
 #include "harness.hpp"
 
 namespace exercise {
+
+void ask_nobody([[maybe_unused]] Mailbox* box) {
+#ifdef __HIP_PLATFORM_CPU__
+  if (!lesson::HurriedDeadline::was_used) return;
+  *box = Mailbox{};
+  unsigned answer = 0;
+  lesson::HurriedDeadline::hurry = true;
+  expect(!ask(box, 1, 0, &answer), "ask() returned true, though no kernel was there to answer.");
+  lesson::HurriedDeadline::hurry = false;
+#endif
+}
 
 void trial(size_t n) {
   if (session.wrong) return;  // each trial could wait out its patience again
@@ -26,6 +52,7 @@ void trial(size_t n) {
   }
   HIP_CHECK(hipStreamSynchronize(stream));
   expect_values("the list of answers", answers.data(), rounds, worked_input);
+  ask_nobody(box);
 }
 
 }  // namespace exercise

@@ -1,7 +1,23 @@
 // Runs and verifies preview.hip. The include path selects whose: the learner's, or the solution.
+// Only the grader's backend runs threads in a known order, so only there is work() watched.
+#include <hip/hip_runtime.h>
+#ifdef __HIP_PLATFORM_CPU__
+#define work watched_work
+#endif
 #include <preview.hip>
+#undef work
 
 #include "harness.hpp"
+
+#ifdef __HIP_PLATFORM_CPU__
+__managed__ const Board* watched_board;
+__managed__ unsigned worked_after_flag;
+
+__device__ unsigned watched_work(unsigned x) {
+  if (__atomic_load_n(&watched_board->ready, __ATOMIC_RELAXED)) atomicOr(&worked_after_flag, 1);
+  return work(x);
+}
+#endif
 
 namespace exercise {
 
@@ -12,11 +28,19 @@ void trial(size_t n) {
   const lesson::Stream stream(hipStreamNonBlocking);
   board[0] = Board{};
   fill_device(d_data, n);
+#ifdef __HIP_PLATFORM_CPU__
+  watched_board = board;
+  worked_after_flag = 0;
+#endif
   unsigned sum = 0, right = 0;
   call([&] { sum = preview(d_data, n, board, stream); });
   for (size_t i = 0; i < 256; ++i) right += worked_input(i);
   expect(sum == right, "preview() did not return the sum of the first 256 results.");
   expect_on_device("d_data", d_data, n, worked_input);
+#ifdef __HIP_PLATFORM_CPU__
+  expect(!session.judged || worked_after_flag,
+         "The flag is set only when all the work is done. Set it as soon as the preview is there.");
+#endif
 }
 
 }  // namespace exercise

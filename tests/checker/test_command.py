@@ -26,6 +26,7 @@ int main() {
   hipMemset(d_data, 0, 256);
   hipFree(d_data);
   hipHostFree(h_data);
+  hipStreamDestroy(stream);
 }
 """
 
@@ -98,7 +99,7 @@ class Command(InFolder):
         self.assertTrue((ROOT / finding["lesson"]).is_dir())
         kernel, download, memset = self.read_json("trace")["operations"]
         self.assertEqual((kernel["name"], kernel["line"], kernel["stream"]), ("fill", 9, 1))
-        self.assertEqual((download["bytes"], download["after"]), (256, []))
+        self.assertEqual((kernel["threads"], download["bytes"], download["after"]), (64, 256, []))
         self.assertIn({"id": kernel["id"], "reason": "host-wait", "call": "hipStreamSynchronize",
                        "file": "a.hip", "line": 11}, memset["after"])
         self.assertTrue(kernel["start_us"] <= kernel["end_us"] <= memset["start_us"])

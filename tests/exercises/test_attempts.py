@@ -93,6 +93,41 @@ class HalfRightAnswers(Attempt):
                          ("n * (k + 1) / stream_count - first", "n / stream_count"))
         self.assert_grade("in_chunks", text, "failed", "wrong-result", "nothing has written it")
 
+    def test_rounding_up_runs_past_the_end_of_a_short_array(self):
+        text = self.edit(self.solution("in_chunks"),
+                         ("n * k / stream_count,", "(n + 3) / 4 * k,"),
+                         ("n * (k + 1) / stream_count - first", "std::min((n + 3) / 4, n - first)"))
+        self.assert_grade("in_chunks", text, "failed", "copy-out-of-bounds")
+
+    def test_streams_that_are_never_destroyed(self):
+        text = self.edit(self.solution("side_by_side"),
+                         ("HIP_CHECK(hipStreamDestroy(stream))", "(void)stream"))
+        self.assert_grade("side_by_side", text, "failed", "leak", "never destroyed")
+
+    def test_an_event_recorded_before_its_upload(self):
+        record = "HIP_CHECK(hipEventRecord(uploaded[slot], stream));"
+        text = self.edit(self.solution("stream_in"), (record, ""),
+                         ("HIP_CHECK(hipMemcpyAsync", record + " HIP_CHECK(hipMemcpyAsync"))
+        output = self.assert_grade("stream_in", text, "failed", "host-write-before-wait",
+                                   "recorded here, just before the upload")
+        self.assertRegex(output, r"stream_in\.hip:\d+: error")
+
+    def test_the_last_thread_cannot_speak_for_the_others(self):
+        text = self.edit(self.starter("preview"), ("threadIdx.x == 0", "threadIdx.x == 255"))
+        self.assert_grade("preview", text, "failed", "host-read-before-wait")
+
+    def test_a_flag_set_at_the_end_is_no_preview(self):
+        flag = "if (threadIdx.x == 0) lesson::store_release(&board->ready, 1);"
+        text = self.edit(self.starter("preview"), (flag, ""),
+                         ("= work(data[i]);", "= work(data[i]); __syncthreads(); " + flag))
+        self.assert_grade("preview", text, "failed", "wrong-result", "only when all the work")
+
+    def test_an_answer_that_never_came(self):
+        text = self.edit(self.solution("mailbox"),
+                         ("if (!wait_for(&box->answered, round, patience_ms)) return false;",
+                          "wait_for(&box->answered, round, patience_ms);"))
+        self.assert_grade("mailbox", text, "failed", "wrong-result", "no kernel was there")
+
 
 class Cheats(Attempt):
     def test_serial_with_right_numbers(self):

@@ -48,6 +48,12 @@ class WithMpi(CourseTest):
                          ("hipStreamSynchronize(s.data)", "hipDeviceSynchronize()"))
         self.assert_grade("stale_halo", text, "failed", "no-overlap", "hipDeviceSynchronize")
 
+    def test_one_early_cell_hides_nothing(self):
+        text = self.edit(self.solution("hide_exchange"),
+                         ("launch(s, 2, s.n - 2, s.compute)", "launch(s, 2, 1, s.compute)"),
+                         ("launch(s, s.n, 1, s.data)", "launch(s, 3, s.n - 2, s.data)"))
+        self.assert_grade("hide_exchange", text, "failed", "no-overlap", "Most cells wait")
+
 
 if __name__ == "__main__":
     unittest.main()

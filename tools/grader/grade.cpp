@@ -126,6 +126,7 @@ std::optional<Grade> grade_run(const Exercise& exercise, const hip_check::Progra
   options.wavefront = setting.wavefront;
   options.ranks = setting.ranks;
   options.timeout_s = timeout_s;
+  options.stall_s = 7;  // longer than the bounded waits in the exercises
   options.capture_output = true;
   const Result result = program.run(options);
 
@@ -157,8 +158,10 @@ Grade grade_file(const Exercise& exercise, const Path& file, const Path& root, d
   const hip_check::Installation installation = hip_check::Installation::find();
   // The workspace comes last, so that nothing in it can stand in for a header of the course.
   const hip_check::Program program(
-      installation,
-      {{exercise.harness()}, {root / "tools" / "grader", installation.common, file.parent_path()}});
+      installation, {{exercise.harness()},
+                     {root / "tools" / "grader", installation.common, file.parent_path()},
+                     {},
+                     file});
   if (!program.compiled()) {
     return {
         "compile-error", "compiler",

@@ -141,7 +141,8 @@ void call(Function function) {
 }
 
 // Runs `trial` on the smallest size allowed, a round one, and a large one that leaves a remainder
-// when divided by 2, 3 or 4. Returns the exit status.
+// when divided by 2, 3 or 4. The grader adds the next two sizes, at which rounding up leaves a
+// chunk empty. Returns the exit status.
 inline int run(int argc, char** argv, void (*trial)(size_t n), size_t smallest = 1) {
   int devices = 0;
   if (hipGetDeviceCount(&devices) != hipSuccess || devices == 0) {
@@ -161,7 +162,9 @@ inline int run(int argc, char** argv, void (*trial)(size_t n), size_t smallest =
   HIP_CHECK(hipDeviceSynchronize());
 
   const size_t large = 12 * size_t{graded ? 200 + session.seed % 100 : 350000} + 1;
-  for (const size_t n : {smallest, size_t{1024}, large}) {
+  std::vector<size_t> sizes{smallest, 1024, large};
+  if (graded) sizes.insert(sizes.end() - 1, {smallest + 1, smallest + 2});
+  for (const size_t n : sizes) {
     session.n = n;
     session.judged = graded && n == large;
     trial(n);

@@ -103,7 +103,8 @@ class Call {
   std::vector<std::vector<bool>> ancestors_;
 };
 
-// Copies count by their bytes, so that a few tiny ones cannot stand in for the real work.
+// Copies count by their bytes and kernels by their threads, so that a few tiny ones cannot stand in
+// for the real work.
 bool enough_overlap(const Rule& rule, const Call& call, const Operations& firsts,
                     const Operations& seconds) {
   double total = 0, overlapping = 0;
@@ -112,7 +113,7 @@ bool enough_overlap(const Rule& rule, const Call& call, const Operations& firsts
       if (b > a) return !call.before(a, b);
       return b < a && rule.test == Rule::Test::overlap && !call.before(b, a);
     };
-    const double weight = std::max<double>(a->bytes, 1);
+    const double weight = std::max<double>(a->bytes + a->threads, 1);
     total += weight;
     if (std::any_of(seconds.begin(), seconds.end(), runs_beside)) overlapping += weight;
   }

@@ -64,8 +64,9 @@ void find_failures(const Run& run, std::vector<Finding>& findings) {
                                       "this launch failed (" + text + "), and nothing asked"));
     } else if (seen.insert(call.related ? call.related : call.stack).second) {
       const bool handled = failure.fetched && !failure.went_on && run.ended_well;
-      findings.push_back(make_finding(handled ? "handled-capture-error" : "forbidden-in-capture",
-                                      run.where(call.stack), "the capture fails at " + text));
+      findings.push_back(make_finding(
+          handled ? "handled-capture-error" : "forbidden-in-capture", run.where(call.stack),
+          "the capture fails at " + text + ": " + run.log.texts.at(call.reason)));
       if (const Location began = run.where(call.related)) {
         findings.back().notes.push_back({began, "the capture began here"});
       }

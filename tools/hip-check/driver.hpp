@@ -22,6 +22,7 @@ struct BuildOptions {
   std::vector<std::string> files;
   std::vector<std::string> include_dirs = {};
   std::vector<std::string> defines = {};
+  std::string focus = {};  // where a call stack passes through this file, its line there is shown
 };
 
 struct RunOptions {

@@ -1,5 +1,6 @@
 // Memory used outside its bounds or its life, on the wrong side, or before it was written.
 #include <algorithm>
+#include <map>
 #include <optional>
 #include <set>
 
@@ -45,10 +46,12 @@ Finding describe_bad_free(const Run& run, const LoggedSighting& sighting) {
 
 Finding describe_overrun(const Run& run, const LoggedSighting& sighting, const std::string& does) {
   const LoggedBuffer& buffer = run.log.buffers.at(sighting.buffer);
-  const std::string place = sighting.buffer
-                                ? "byte " + offset_in(buffer, sighting.address) +
-                                      " of a buffer of " + std::to_string(buffer.bytes) + " bytes"
-                                : "through a pointer that leads to no buffer";
+  std::string place = "through a pointer that leads to no buffer";
+  if (sighting.buffer != 0) {
+    place = "byte " + offset_in(buffer, sighting.address);
+    if (sighting.address - buffer.address < buffer.bytes) place = "from " + place + " past the end";
+    place += " of a buffer of " + std::to_string(buffer.bytes) + " bytes";
+  }
   Finding finding = at_access(run, "out-of-bounds", sighting, does + place);
   if (sighting.buffer == 0) {
     finding.mend =
@@ -120,6 +123,23 @@ void find_leaks(const Run& run, std::vector<Finding>& findings) {
   }
 }
 
+void find_leaked_handles(const Run& run, std::vector<Finding>& findings) {
+  std::map<std::pair<StackId, TextId>, long> left;
+  for (const CallRecord& call : run.log.calls) {
+    if (call.what == Happening::created) ++left[{call.stack, call.text}];
+    if (call.what == Happening::destroyed) --left[{call.stack, call.text}];
+  }
+  for (const auto& [origin, count] : left) {
+    if (count == 0) continue;
+    const bool is_stream = run.log.texts.at(origin.second) == "stream";
+    findings.push_back(make_finding(
+        "leak", run.where(origin.first),
+        std::string(is_stream ? "a stream" : "an event") + " created here is never destroyed"));
+    findings.back().mend = is_stream ? "call hipStreamDestroy" : "call hipEventDestroy";
+    findings.back().lesson = is_stream ? "03_streams" : "05_events";
+  }
+}
+
 bool has_kind(const std::vector<Finding>& findings, const std::set<std::string>& kinds) {
   return std::any_of(findings.begin(), findings.end(),
                      [&](const Finding& finding) { return kinds.count(finding.kind) != 0; });
@@ -160,6 +180,7 @@ void find_memory_mistakes(const Run& run, std::vector<Finding>& findings) {
   }
   if (run.ended_well && !has_kind(findings, {"wrong-free", "free-before-wait"}))
     find_leaks(run, findings);
+  if (run.ended_well) find_leaked_handles(run, findings);
 }
 
 }  // namespace hip_check

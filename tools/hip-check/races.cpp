@@ -91,7 +91,8 @@ class Events {
     }
   }
 
-  // Whether a wait before `waiter` was meant to follow `awaited`, and why it did not.
+  // Whether a wait before `waiter` was meant to follow `awaited`, and why it did not. The kind is
+  // null where the cause has no name of its own.
   std::optional<std::pair<const char*, std::vector<Note>>> blame(const Access& waiter,
                                                                  const Access& awaited) {
     if (!is_queued(awaited)) return std::nullopt;
@@ -106,6 +107,12 @@ class Events {
         return {{"event-not-recorded",
                  {{run_.where(wait->stack),
                    "this waits for nothing: its event was not yet recorded"}}}};
+      }
+      if (comes_too_early(*wait, awaited.operation)) {
+        return {{nullptr,
+                 {{run_.where(wait->stack), "this waits only for what came before its event"},
+                  {run_.where(operations_[wait->record].stack),
+                   "which is recorded here, just before " + run_.name_of(awaited)}}}};
       }
       if (!wait->record || operations_[wait->record].stream == stream) continue;
       for (auto lost = first; lost != records.end() && *lost < wait->record; ++lost) {
@@ -152,6 +159,12 @@ class Events {
     return false;
   }
 
+  // The wait follows `work` in the program, but its record comes just before it in the stream.
+  bool comes_too_early(const EventWait& wait, OperationId work) const {
+    return wait.record != 0 && wait.record + 1 == work && wait.follows >= work &&
+           operations_[wait.record].stream == operations_[work].stream;
+  }
+
   void add_wait(std::uint32_t event, std::uint32_t stream, OperationId follows, StackId stack) {
     if (event == 0) return;
     const std::vector<OperationId>& records = records_[event];
@@ -180,7 +193,7 @@ const char* kind_of(const Run& run, const Race& race, Events& events, std::vecto
   if (!blamed && is_queued(race.late)) blamed = events.blame(race.early, race.late);
   if (blamed) {
     cause = blamed->second;
-    return blamed->first;
+    if (blamed->first) return blamed->first;
   }
   if (!is_queued(race.late)) {
     if (race.late.use == Use::free) return "free-before-wait";

@@ -147,7 +147,8 @@ std::string trace_json(const Result& result) {
         << ", \"kind\": " << in_json(operation.kind) << ", \"name\": " << in_json(operation.name)
         << ", \"stream\": " << operation.stream
         << ", \"stream_kind\": " << in_json(operation.stream_kind)
-        << ", \"bytes\": " << operation.bytes << ", \"pageable\": " << operation.pageable << ", "
+        << ", \"bytes\": " << operation.bytes << ", \"threads\": " << operation.threads
+        << ", \"pageable\": " << operation.pageable << ", "
         << place_json(operation.file, operation.line) << ", \"queued_us\": " << operation.queued_us
         << ", \"start_us\": " << operation.start_us << ", \"end_us\": " << operation.end_us
         << ", \"after\": ";

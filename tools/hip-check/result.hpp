@@ -53,6 +53,7 @@ struct Operation {
   int stream = 0;
   std::string stream_kind;  // null, blocking or non-blocking
   std::uint64_t bytes = 0;
+  std::uint64_t threads = 0;  // of a kernel
   bool pageable = false;
   std::string file;
   int line = 0;

@@ -83,7 +83,8 @@ Result Program::run(const RunOptions& options) const {
                              (result.output.empty() ? "" : "\n" + result.output));
   }
   if (!symbols_)
-    symbols_ = std::make_shared<Symbols>(executable(), installation_.common, options_.files);
+    symbols_ = std::make_shared<Symbols>(executable(), installation_.common, options_.files,
+                                         options_.focus);
   Symbols& symbols = *symbols_;
   for (const Log& log : logs) {
     const Run run{log, symbols, symbols.resolve(log.stacks), ending.succeeded()};

@@ -24,9 +24,10 @@ bool starts_with(const std::string& text, const std::string& start) {
 }  // namespace
 
 Symbols::Symbols(std::string executable, const fs::path& common,
-                 const std::vector<std::string>& sources)
+                 const std::vector<std::string>& sources, const std::string& focus)
     : executable_(std::move(executable)), common_(common.string() + "/") {
   for (const std::string& source : sources) typed_names_[real_path(source)] = source;
+  if (!focus.empty()) focus_ = shown_name(focus);
 }
 
 std::string Symbols::shown_name(const std::string& file) const {
@@ -89,6 +90,9 @@ std::vector<UserFrames> Symbols::resolve(const std::vector<StackRecord>& stacks)
       const UserFrames& frames = frames_[stack.returns[i]];
       all.insert(all.end(), frames.begin(), frames.end());
     }
+    const auto focused = std::find_if(all.begin(), all.end(),
+                                      [&](const Location& place) { return place.file == focus_; });
+    if (focused != all.end()) all.erase(all.begin(), focused);
   }
   return resolved;
 }

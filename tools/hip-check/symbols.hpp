@@ -14,7 +14,7 @@ using UserFrames = std::vector<Location>;
 class Symbols {
  public:
   Symbols(std::string executable, const std::filesystem::path& common,
-          const std::vector<std::string>& sources);
+          const std::vector<std::string>& sources, const std::string& focus);
 
   std::vector<UserFrames> resolve(const std::vector<StackRecord>& stacks);
 
@@ -27,6 +27,7 @@ class Symbols {
 
   std::string executable_;
   std::string common_;
+  std::string focus_;
   std::map<std::filesystem::path, std::string> typed_names_;
   std::map<std::uint32_t, UserFrames> frames_;  // more than one where a function was inlined
 };

@@ -79,6 +79,7 @@ Operation describe(const Run& run, const LoggedOperation& logged, std::int64_t o
           logged.stream_number,
           queues[static_cast<int>(logged.queue)],
           logged.bytes,
+          logged.threads,
           logged.pageable,
           place.file,
           place.line,

@@ -6,7 +6,7 @@ namespace cg = cooperative_groups;
 __global__ void reverse(int* out, bool whole_block) {
   __shared__ int staged[n];  // <- note
   const cg::thread_block block = cg::this_thread_block();
-  const auto tile = cg::tiled_partition<16>(block);
+  const cg::thread_group tile = cg::tiled_partition(block, 16);
   staged[block.thread_rank()] = 7;  // <- note
   if (whole_block) {
     block.sync();

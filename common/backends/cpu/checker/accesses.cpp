@@ -31,12 +31,17 @@ void host_access(Range range, Use use, Caller caller) {
 
 void before_flag_store(Address flag, int order) {
   Actor* actor = running_actor;
-  if (!actor || (!releases(order) && !actor->fenced)) return;
+  if (!actor) return;
+  if (!releases(order) && !actor->fenced) {
+    if (running_kernel) running_kernel->store_flag(false);
+    return;
+  }
   if (running_kernel && releases(order)) running_kernel->races().pass_fence();
   // Every thread of a kernel may count on one word of device memory. Were each such release a new
   // moment, no two elements of the kernel's output would share a history.
   const bool advance = !running_kernel || is_shared_with_host(label_at(flag).memory);
   release(*actor, flag, advance);
+  if (running_kernel) running_kernel->store_flag(advance);
 }
 
 void after_flag_load(Address flag, int order) {

@@ -153,6 +153,7 @@ struct Step {
   std::uint64_t state_and_site;
   std::uint16_t use_and_mask;
   bool all_pageable;
+  bool in_host_memory;
   ByteMask unwritten;
   BufferId unwritten_in;
   State next;
@@ -164,11 +165,13 @@ thread_local Step steps[1 << step_bits];
                              ByteMask mask, Address address) {
   Histories& histories = the<Histories>();
   step.all_pageable = true;
+  step.in_host_memory = false;
   step.unwritten = 0;
   for (unsigned byte = 0; byte < 4; ++byte) {
     if (!(mask >> byte & 1)) continue;
     const Label label = histories.label(state, byte);
     if (label.memory != Memory::pageable) step.all_pageable = false;
+    if (is_shared_with_host(label.memory)) step.in_host_memory = true;
     if (label.unwritten_in) {
       step.unwritten |= 1 << byte;
       step.unwritten_in = label.unwritten_in;
@@ -230,6 +233,7 @@ Touched touch(const Actor& actor, Range range, Use use, StackId site,
   const auto change = [&](State state, ByteMask mask, Address address, std::size_t bytes) {
     const Step& step = take_step(actor, use, site, state, mask, address);
     touched.all_pageable &= step.all_pageable;
+    touched.in_host_memory |= step.in_host_memory;
     if (step.unwritten == mask) {
       unwritten_bytes += bytes;
       touched.unwritten_in = step.unwritten_in;

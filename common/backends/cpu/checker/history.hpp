@@ -21,7 +21,8 @@ struct Label {
 
 struct Touched {
   bool all_pageable = true;
-  BufferId unwritten_in = 0;  // set if every byte was unwritten
+  bool in_host_memory = false;  // pinned, registered or managed
+  BufferId unwritten_in = 0;    // set if every byte was unwritten
 };
 
 struct UnwrittenRun {

@@ -62,6 +62,7 @@ void KernelWatch::begin_block(Actor& kernel, const hip_cpu::BlockInfo& block) {
     operation_ = kernel.operation;
     races_.begin_kernel(hip_cpu::wavefront_size());
     shared_.assign(1, {{}, "extern __shared__", launch.site, 0});
+    unshared_.begin_kernel();
     barriers_.clear();
     reported_ = {};
   }
@@ -76,10 +77,12 @@ void KernelWatch::begin_block(Actor& kernel, const hip_cpu::BlockInfo& block) {
   open_barrier_ = nullptr;
   some_exited_ = false;
   races_.begin_block();
+  unshared_.begin_block();
 }
 
 void KernelWatch::resume(unsigned thread) {
   races_.switch_to(thread_ = thread);
+  unshared_.resume_thread();
   running_kernel = this;
 }
 
@@ -114,8 +117,21 @@ void KernelWatch::reach_barrier(hip_cpu::Site site) {
   }
 }
 
+void KernelWatch::reach_warp_operation() {
+  pause();
+  unshared_.share_those_of_thread();
+}
+
+void KernelWatch::store_flag(bool released_to_host) {
+  unshared_.share_those_of_thread();
+  if (!released_to_host) return;
+  // For all that the flag says, the other threads' writes are still to come.
+  unshared_.take([&](Range range, StackId site) { touch(*kernel_, range, Use::write, site); });
+}
+
 void KernelWatch::release_barrier() {
   races_.pass_barrier();
+  unshared_.share_those_of_block();
   if (!open_barrier_) return;
   if (some_exited_) {
     // In a loop, code below the barrier may have run in an earlier round, which proves nothing.
@@ -139,6 +155,7 @@ void KernelWatch::access(Range range, Use use, Caller caller, bool swaps) {
   if (touched.unwritten_in && use != Use::write && is_new(Sighting::unwritten_read, site)) {
     report({Sighting::unwritten_read, kernel_->access(use, site), {}, touched.unwritten_in});
   }
+  if (use == Use::write && touched.in_host_memory) unshared_.add(range, site);
   races_.access(range, use, site, false, swaps);
 }
 

@@ -7,6 +7,7 @@
 
 #include "buffers.hpp"
 #include "thread_races.hpp"
+#include "unshared_writes.hpp"
 
 namespace hip_check {
 
@@ -21,6 +22,9 @@ class KernelWatch final : ThreadRaces::Listener {
   void declare(const hip_cpu::SharedVariable& variable);
   void reach_barrier(hip_cpu::Site site);
   void release_barrier();
+  void reach_warp_operation();
+  // The running thread stores to a flag. If that is a release to the host, it has just been made.
+  void store_flag(bool released_to_host);
   ThreadRaces& races() { return races_; }
 
   // Locals, parameters, and threadIdx with its kin: most accesses, and none that can race.
@@ -53,6 +57,7 @@ class KernelWatch final : ThreadRaces::Listener {
   bool is_new(Sighting what, StackId site, StackId other_site = 0);
 
   ThreadRaces races_{*this};
+  UnsharedWrites unshared_;
   Actor* kernel_ = nullptr;
   OperationId operation_ = 0;
   Range thread_locals_;

@@ -93,8 +93,32 @@ std::optional<Waiting> waiting_of(hip_cpu::WaitKind kind) {
   }
 }
 
-void log_call(Happening what, const char* text, StackId stack, StackId related = 0) {
-  append(CallRecord{what, this_actor().thread, text_id(text), stack, related});
+void log_call(Happening what, const char* text, StackId stack, StackId related = 0,
+              const char* reason = nullptr) {
+  append(CallRecord{what, this_actor().thread, text_id(text), stack, related, text_id(reason)});
+}
+
+// The streams, or the events, that the program has created and not yet destroyed.
+class Handles {
+ public:
+  explicit Handles(const char* noun) : noun_(noun) {}
+  void add(hip_cpu::Id id) { log_call(Happening::created, noun_, created_at_[id] = call.stack()); }
+  void remove(hip_cpu::Id id) {
+    const auto found = created_at_.find(id);
+    if (found == created_at_.end()) return;
+    log_call(Happening::destroyed, noun_, found->second);
+    created_at_.erase(found);
+  }
+
+ private:
+  const char* noun_;
+  std::unordered_map<hip_cpu::Id, StackId> created_at_;
+};
+
+std::uint64_t threads_of(const hip_cpu::KernelInfo* kernel) {
+  if (!kernel) return 0;
+  const dim3 grid = kernel->grid, block = kernel->block;
+  return std::uint64_t{grid.x} * grid.y * grid.z * block.x * block.y * block.z;
 }
 
 void report_call(Sighting what, Range memory = {}) {
@@ -166,6 +190,10 @@ class Checker final : public hip_cpu::Observer {
       case Kind::out_of_bounds:
         return report_call(Sighting::copy_out_of_bounds, memory);
       case Kind::wrong_direction:
+        // To the runtime, an address just outside a buffer is no device memory.
+        if (label_at(memory.start).zone == Zone::guard) {
+          return report_call(Sighting::copy_out_of_bounds, memory);
+        }
         return report_call(Sighting::wrong_direction, memory);
       case Kind::elapsed_unrecorded:
         return report_call(Sighting::elapsed_unrecorded);
@@ -176,7 +204,7 @@ class Checker final : public hip_cpu::Observer {
       case Kind::capture_violation:
         call.error_pending = true;
         return log_call(Happening::capture_broken, call.name, call.stack(),
-                        captures_[refusal.stream]);
+                        captures_[refusal.stream], refusal.reason);
       default:
         if (!call.is("hipLaunchKernel")) return;
         call.error_pending = true;
@@ -194,7 +222,16 @@ class Checker final : public hip_cpu::Observer {
       end_allocation({address_of(allocation.address), allocation.bytes});
   }
 
-  void event_destroyed(hip_cpu::Id event) override { forget_event(event); }
+  void stream_created(const hip_cpu::StreamInfo& stream) override {
+    using Kind = hip_cpu::StreamKind;
+    if (stream.kind == Kind::blocking || stream.kind == Kind::non_blocking) streams_.add(stream.id);
+  }
+  void stream_destroyed(const hip_cpu::StreamInfo& stream) override { streams_.remove(stream.id); }
+  void event_created(hip_cpu::Id event, unsigned) override { events_.add(event); }
+  void event_destroyed(hip_cpu::Id event) override {
+    events_.remove(event);
+    forget_event(event);
+  }
   void capture_began(const hip_cpu::StreamInfo& stream) override {
     captures_[stream.id] = call.stack();
   }
@@ -215,6 +252,7 @@ class Checker final : public hip_cpu::Observer {
         static_cast<std::uint32_t>(operation.stream.id),
         static_cast<std::uint32_t>(operation.event),
         target.width * target.rows,
+        threads_of(operation.kernel),
         now_ns()};
     const OperationId id = append(record);
     // Registered this late, it runs before the destructors of whatever the operations may use.
@@ -302,7 +340,7 @@ class Checker final : public hip_cpu::Observer {
   }
   void barrier_released() override { kernel_watch().release_barrier(); }
   void warp_reached(unsigned, hip_cpu::WarpOperation, hip_cpu::Site) override {
-    kernel_watch().pause();
+    kernel_watch().reach_warp_operation();
   }
   void warp_released(unsigned warp, std::uint64_t) override {
     kernel_watch().races().pass_warp_barrier(warp);
@@ -327,7 +365,9 @@ class Checker final : public hip_cpu::Observer {
     return ids;
   }
 
-  // These two are guarded by the runtime's lock.
+  // These are guarded by the runtime's lock.
+  Handles streams_{"stream"};
+  Handles events_{"event"};
   std::deque<Known> operations_;
   std::unordered_map<hip_cpu::Id, StackId> captures_;
 };

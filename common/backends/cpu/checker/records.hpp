@@ -142,6 +142,7 @@ struct OperationRecord {
   std::uint32_t stream = 0;
   std::uint32_t event = 0;
   std::uint64_t bytes = 0;
+  std::uint64_t threads = 0;
   std::int64_t queued_ns = 0;
 };
 
@@ -199,6 +200,8 @@ enum class Happening : std::uint8_t {
   capture_broken,
   timed_nothing,
   timed_work,
+  created,    // a stream or an event
+  destroyed,  // the stack is that of its creation
   crashed,
   limit_reached
 };
@@ -210,6 +213,7 @@ struct CallRecord {
   TextId text = 0;
   StackId stack = 0;
   StackId related = 0;  // where the capture began, or where the timer's start was recorded
+  TextId reason = 0;    // why the capture failed
 };
 
 // One party to a deadlock.

@@ -19,14 +19,8 @@ std::map<std::string_view, unsigned>& launch_bounds() {
   return *instance;
 }
 
-struct KnownAddress {
-  const char* name;
-  LaunchByAddress launch;
-  size_t parameters;
-};
-
-std::map<const void*, KnownAddress>& known_addresses() {
-  static auto* const instance = new std::map<const void*, KnownAddress>;
+std::map<const void*, KnownKernel>& known_addresses() {
+  static auto* const instance = new std::map<const void*, KnownKernel>;
   return *instance;
 }
 
@@ -100,12 +94,24 @@ bool register_kernel(const char* name, unsigned max_threads, unsigned, unsigned)
   return true;
 }
 
-void register_address(const void* kernel, const char* name, LaunchByAddress launch,
-                      size_t parameters) {
+void register_address(const void* kernel, const KnownKernel& known) {
   const std::lock_guard lock(runtime().mutex);
-  const auto [place, is_new] = known_addresses().insert({kernel, {name, launch, parameters}});
+  const auto [place, is_new] = known_addresses().insert({kernel, known});
   // The kernel's own name is better than that of a variable which points to it.
-  if (!is_new && launch_bounds().count(bare_name(name)) != 0) place->second.name = name;
+  if (!is_new && launch_bounds().count(bare_name(known.name)) != 0) place->second = known;
+}
+
+hipError_t find_kernel(const char* call, const void* kernel, void** arguments, KnownKernel* known) {
+  {
+    const std::lock_guard lock(runtime().mutex);
+    const auto found = known_addresses().find(kernel);
+    *known = found == known_addresses().end() ? KnownKernel{} : found->second;
+  }
+  if (known->launch == nullptr) return hip_call(call, [&] { refuse_address(kernel); });
+  const bool complete =
+      known->parameters == 0 ||
+      (arguments != nullptr && std::count(arguments, arguments + known->parameters, nullptr) == 0);
+  return complete ? hipSuccess : hip_call(call, [] { return hipErrorInvalidValue; });
 }
 
 hipError_t queue_kernel(const LaunchConfig& config, const BoundKernel& kernel) {
@@ -122,24 +128,3 @@ hipError_t queue_kernel(const LaunchConfig& config, const BoundKernel& kernel) {
 }
 
 }  // namespace hip_cpu
-
-using namespace hip_cpu;
-
-hipError_t hipLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
-                           size_t shared_bytes, hipStream_t stream, const char* file, int line) {
-  // Unlike other launches this one returns its error, so an observer must tell the two apart.
-  const char* call = "hipLaunchKernel by address";
-  KnownAddress known{};
-  {
-    const std::lock_guard lock(runtime().mutex);
-    const auto found = known_addresses().find(kernel);
-    if (found != known_addresses().end()) known = found->second;
-  }
-  if (known.launch == nullptr) return hip_call(call, [&] { refuse_address(kernel); });
-  const bool complete =
-      known.parameters == 0 ||
-      (arguments != nullptr && std::count(arguments, arguments + known.parameters, nullptr) == 0);
-  if (!complete) return hip_call(call, [] { return hipErrorInvalidValue; });
-  return known.launch(kernel, {known.name, file, line, grid, block, shared_bytes, stream, call},
-                      arguments);
-}

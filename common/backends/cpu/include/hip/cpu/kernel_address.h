@@ -6,9 +6,14 @@
 
 namespace hip_cpu {
 
-using LaunchByAddress = hipError_t (*)(const void* kernel, const LaunchConfig&, void** arguments);
-void register_address(const void* kernel, const char* name, LaunchByAddress launch,
-                      size_t parameters);
+struct KnownKernel {
+  const char* name;
+  hipError_t (*launch)(const void* kernel, const LaunchConfig&, void** arguments);
+  size_t parameters;
+};
+void register_address(const void* kernel, const KnownKernel& known);
+// Fails, as the HIP call `call`, unless the kernel is known and has all its arguments.
+hipError_t find_kernel(const char* call, const void* kernel, void** arguments, KnownKernel* known);
 
 template <class Kernel, class Positions>
 struct ArgumentArray;
@@ -26,8 +31,8 @@ struct ArgumentArray<void (*)(Parameters...), std::index_sequence<position...>> 
 template <class... Parameters>
 void remember_if_kernel(const char* name, void (*kernel)(Parameters...)) {
   using Array = ArgumentArray<decltype(kernel), std::index_sequence_for<Parameters...>>;
-  register_address(reinterpret_cast<const void*>(kernel), name, Array::launch,
-                   sizeof...(Parameters));
+  register_address(reinterpret_cast<const void*>(kernel),
+                   {name, Array::launch, sizeof...(Parameters)});
 }
 
 // A variable may share a kernel's name, so this gives back whatever it is given.
@@ -39,9 +44,19 @@ Named&& remember_kernel(const char* name, Named&& named) {
 
 }  // namespace hip_cpu
 
-hipError_t hipLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
-                           size_t shared_bytes = 0, hipStream_t stream = nullptr,
-                           const char* file = __builtin_FILE(), int line = __builtin_LINE());
+// Inline, so that the checker sees the arguments being read, and from which line.
+inline hipError_t hipLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
+                                  size_t shared_bytes = 0, hipStream_t stream = nullptr,
+                                  const char* file = __builtin_FILE(),
+                                  int line = __builtin_LINE()) {
+  // Unlike other launches this one returns its error, so an observer must tell the two apart.
+  const char* call = "hipLaunchKernel by address";
+  hip_cpu::KnownKernel known{};
+  const hipError_t status = hip_cpu::find_kernel(call, kernel, arguments, &known);
+  if (status != hipSuccess) return status;
+  return known.launch(kernel, {known.name, file, line, grid, block, shared_bytes, stream, call},
+                      arguments);
+}
 
 // A grid cannot be synchronised here, so every kernel that compiles runs as after any other launch.
 template <class Kernel>
