@@ -42,6 +42,8 @@ inline void check(hipError_t status, const char* expression, const char* file, i
 /// the work before reading it, or it times the queueing alone.
 class HostTimer {
  public:
+  /// Starts at once.
+  HostTimer() : start_(Clock::now()) {}
   /// Milliseconds since the timer was made.
   double elapsed_ms() const {
     return std::chrono::duration<double, std::milli>(Clock::now() - start_).count();
@@ -49,7 +51,7 @@ class HostTimer {
 
  private:
   using Clock = std::chrono::steady_clock;
-  Clock::time_point start_ = Clock::now();
+  Clock::time_point start_;
 };
 
 /// A stopwatch on the device, made of two events in one stream. Lesson 05 shows its inside.
