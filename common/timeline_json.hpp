@@ -68,7 +68,8 @@ class TraceWriter {
     if (text.empty()) text = json_text(name);
     add_item(json_, R"({"ph":")");
     json_.append(phase).append(R"(","pid":)").append(std::to_string(process_));
-    json_.append(R"(,"tid":)").append(std::to_string(lane + 1)).append(R"(,"name":)").append(text);
+    // Perfetto would call a lane whose number is its process's the main thread, and move it up.
+    json_.append(R"(,"tid":)").append(std::to_string(lane + 101)).append(R"(,"name":)").append(text);
   }
 
   void slice(int lane, Kind kind, const std::string& name, double from_ms, double to_ms) {

@@ -14,3 +14,18 @@ if(HIP_LESSONS_SELECTED STREQUAL "cpu")
 else()
   hip_lessons_compile_for_gpu(hip_lessons_frame frame.hip)
 endif()
+
+# Not target_precompile_headers: its flags would also reach clang-tidy and editors, which cannot
+# read g++'s format. g++ quietly reads the header itself wherever the .gch does not fit.
+if(HIP_LESSONS_SELECTED STREQUAL "cpu" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  set(header "${CMAKE_CURRENT_BINARY_DIR}/standard.hpp")
+  configure_file(standard.hpp "${header}" COPYONLY)
+  add_library(hip_lessons_standard OBJECT standard.hpp)
+  set_source_files_properties(standard.hpp PROPERTIES LANGUAGE CXX COMPILE_OPTIONS "-xc++-header")
+  set_target_properties(hip_lessons_standard PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  add_custom_target(hip_lessons_precompiled
+                    COMMAND "${CMAKE_COMMAND}" -E create_symlink
+                            "$<TARGET_OBJECTS:hip_lessons_standard>" "${header}.gch" VERBATIM)
+  add_dependencies(hip_lessons_precompiled hip_lessons_standard)
+  set(HIP_LESSONS_PRECOMPILED "${header}" PARENT_SCOPE)
+endif()

@@ -105,12 +105,12 @@ class Drawing(unittest.TestCase):
     def test_trace_flows_attach_to_their_slices(self):
         events = json.loads(self.drawn(result([recording(PAIR)]), "out.JSON"))["traceEvents"]
         slices = [(e["cat"], e["tid"], e["ts"], e["dur"]) for e in events if e["ph"] == "X"]
-        self.assertEqual(slices, [("upload", 1, 0, 16000), ("kernel", 1, 16000, 32000),
-                                  ("download", 2, 16000, 48000), ("waiting", 2, 0, 16000)])
+        self.assertEqual(slices, [("upload", 101, 0, 16000), ("kernel", 101, 16000, 32000),
+                                  ("download", 102, 16000, 48000), ("waiting", 102, 0, 16000)])
         leaves, arrives = (event for event in events if event["ph"] in "sf")
-        self.assertEqual((leaves["id"], leaves["tid"]), (arrives["id"], 1))
+        self.assertEqual((leaves["id"], leaves["tid"]), (arrives["id"], 101))
         self.assertLess(leaves["ts"], 16000)
-        self.assertEqual((arrives["tid"], arrives["ts"]), (2, 16000))
+        self.assertEqual((arrives["tid"], arrives["ts"]), (102, 16000))
 
     def test_names_stay_text(self):
         name = "</title><script>&\"'\\ %s%n ]]> \x1b[2J\n\0 \uffff é😀 BYTES"

@@ -14,6 +14,8 @@ int run_command(const std::vector<std::string>& command);
 
 // `command` is as for C++: {"g++", FLAGS..., "-c", "x.hip", "-o", "x.o"}, with one source of any
 // ending, and the backend's include folder among the flags. Returns the compiler's exit status.
-int compile_hip(const std::vector<std::string>& command, const RewriteOptions& options = {});
+// `precompiled`, for g++ only, names a header to put first, so that its .gch is used if it fits.
+int compile_hip(const std::vector<std::string>& command, const RewriteOptions& options = {},
+                const std::string& precompiled = "");
 
 }  // namespace hip_cpu
