@@ -69,7 +69,10 @@ class TraceWriter {
     add_item(json_, R"({"ph":")");
     json_.append(phase).append(R"(","pid":)").append(std::to_string(process_));
     // Perfetto would call a lane whose number is its process's the main thread, and move it up.
-    json_.append(R"(,"tid":)").append(std::to_string(lane + 101)).append(R"(,"name":)").append(text);
+    json_.append(R"(,"tid":)")
+        .append(std::to_string(lane + 101))
+        .append(R"(,"name":)")
+        .append(text);
   }
 
   void slice(int lane, Kind kind, const std::string& name, double from_ms, double to_ms) {

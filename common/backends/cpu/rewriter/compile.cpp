@@ -63,7 +63,7 @@ bool takes_value(std::string_view option) {
 
 // A compiler's command line, sorted by the step that needs each part.
 struct Command {
-  Words both;  // starts with the compiler
+  Words both;   // starts with the compiler
   Words first;  // for the preprocessor, before any header
   Words preprocessor;
   Words linker;
@@ -146,9 +146,9 @@ int compile_through(const std::string& temporary, const Command& command,
                     const RewriteOptions& options) {
   // GPU compilers know the qualifiers before any #include, so the header comes first.
   const int status = run_command(
-      command.both + command.first + Words{"-E", "-D__HIP_CPU_REWRITE__", "-include", "hip/hip_runtime.h"} +
-      command.preprocessor + dependency_options(command) +
-      Words{"-x", "c++", command.sources[0], "-o", temporary});
+      command.both + command.first +
+      Words{"-E", "-D__HIP_CPU_REWRITE__", "-include", "hip/hip_runtime.h"} + command.preprocessor +
+      dependency_options(command) + Words{"-x", "c++", command.sources[0], "-o", temporary});
   if (status != 0) return status;
   if (!rewrite_file(temporary, options)) return complain("rewrite", temporary, errno, 1);
   return run_command(command.both + Words{temporary, "-o", command.output} +
@@ -172,7 +172,8 @@ int run_command(const std::vector<std::string>& command) {
   return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }
 
-int compile_hip(const std::vector<std::string>& words, const RewriteOptions& options, const std::string& precompiled) {
+int compile_hip(const std::vector<std::string>& words, const RewriteOptions& options,
+                const std::string& precompiled) {
   Command command(words);
   if (!precompiled.empty()) command.first = {"-fpch-preprocess", "-include", precompiled};
   if (command.sources.empty()) return run_command(words);  // such as linking, or --version

@@ -14,7 +14,8 @@ int main(int argc, char** argv) {
       "Usage: hip-cpu-cc [--precompiled HEADER] COMPILER FLAGS... -c SOURCE -o OBJECT\n"
       "Compiles one HIP source for the CPU backend with g++ or clang++. FLAGS must include\n"
       "-std=c++17 or later, and -I with the folder that holds hip/hip_runtime.h.\n"
-      "HEADER, for g++, is included first, through HEADER.gch if that was built with these FLAGS.\n",
+      "HEADER, for g++, is included first, through HEADER.gch if that was built with these "
+      "FLAGS.\n",
       asked ? stdout : stderr);
   return asked ? 0 : 2;
 }
