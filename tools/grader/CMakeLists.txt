@@ -1,8 +1,6 @@
 # The grader, and two programs for each exercise: the harness around our solution, which is tested
 # on every GPU, and the harness around the learner's file, which only `make try` builds.
 
-option(HIP_LESSONS_TEST_SOLUTIONS "On a GPU backend, build and test the exercises' solutions" ON)
-
 # Builds HARNESS with the NAME.hip that lies in `folder`.
 function(add_exercise_program target harness folder uses_mpi)
   hip_lessons_add_executable(${target} "${harness}")
@@ -31,7 +29,7 @@ function(add_exercise harness)
                                                RUNTIME_OUTPUT_DIRECTORY "${try_folder}")
 
   # On the CPU backend, tests/exercises runs the solutions through the grader instead.
-  if(HIP_LESSONS_TEST_SOLUTIONS AND NOT HIP_LESSONS_SELECTED STREQUAL "cpu")
+  if(NOT HIP_LESSONS_SELECTED STREQUAL "cpu")
     add_exercise_program(solution_${name} "${harness}" "${PROJECT_SOURCE_DIR}/${lesson}/exercises"
                          "${uses_mpi}")
     set(ranks "")

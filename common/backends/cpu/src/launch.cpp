@@ -29,8 +29,7 @@ std::map<const void*, KnownKernel>& known_addresses() {
   if (kernel != nullptr) {
     std::fprintf(stderr,
                  "hipLaunchKernel: the CPU backend knows no kernel at this address. Compile with "
-                 "hip-cpu-cc, "
-                 "and cast the kernel's own name, as in (const void*)my_kernel.\n");
+                 "hip-cpu-cc, and cast the kernel's own name, as in (const void*)my_kernel.\n");
   }
   throw Failure{hipErrorInvalidDeviceFunction};
 }
