@@ -30,6 +30,10 @@ size_t multiply_add(size_t a, size_t b, size_t c) {
   return overflows ? SIZE_MAX : result;
 }
 
+[[noreturn]] void refuse_memory(RefusalKind kind, const char* reason, Span memory) {
+  refuse({kind, hipErrorInvalidValue, reason, memory, allocation_at(memory.address)});
+}
+
 // The box of size `extent` whose first corner lies at `corner` in `array`.
 Rows box(const hipPitchedPtr& array, const hipPos& corner, const hipExtent& extent) {
   require(array.ptr != nullptr);
@@ -41,28 +45,22 @@ Rows box(const hipPitchedPtr& array, const hipPos& corner, const hipExtent& exte
   const size_t plane_pitch = multiply_add(array.pitch, array.ysize, 0);
   const size_t offset =
       multiply_add(corner.z, plane_pitch, multiply_add(corner.y, array.pitch, corner.x));
+  Rows rows{array.ptr, array.pitch, extent.width, extent.height, extent.depth, plane_pitch};
   // Otherwise the corner would be looked up as pageable memory, or in a neighbour.
   const Allocation* found = allocation_at(array.ptr);
   const char* start = static_cast<const char*>(array.ptr);
-  if (found != nullptr && offset >= found->bytes - (start - found->address) && extent.width != 0 &&
-      extent.height != 0 && extent.depth != 0) {
-    refuse({RefusalKind::out_of_bounds,
-            hipErrorInvalidValue,
-            "the box lies outside its allocation",
-            {start, multiply_add(1, offset, extent.width)},
-            found});
+  if (found != nullptr && !rows.empty() && offset >= found->bytes - (start - found->address)) {
+    refuse_memory(RefusalKind::out_of_bounds, "the box lies outside its allocation",
+                  {start, multiply_add(1, offset, extent.width)});
   }
   require(offset <= PTRDIFF_MAX);
-  return {start + offset, array.pitch, extent.width, extent.height, extent.depth, plane_pitch};
+  rows.address = start + offset;
+  return rows;
 }
 
 bool is_device_only(MemoryKind kind) {
   return kind == MemoryKind::device || kind == MemoryKind::stream_ordered ||
          kind == MemoryKind::variable;
-}
-
-[[noreturn]] void refuse_memory(RefusalKind kind, const char* reason, Span memory) {
-  refuse({kind, hipErrorInvalidValue, reason, memory, allocation_at(memory.address)});
 }
 
 Region locate(const Rows& rows) {

@@ -4,8 +4,6 @@
 
 #include <hip/hip_runtime.h>
 
-#define HIP_CPU_SITE hip_cpu::CallSite site = hip_cpu::CallSite(__builtin_FILE(), __builtin_LINE())
-
 namespace cooperative_groups {
 
 class coalesced_group;
@@ -178,5 +176,3 @@ thread_block_tile<tile_size, Parent> tiled_partition(const Parent& parent) {
 inline void sync(const thread_group& group, HIP_CPU_SITE) { group.sync(site); }
 
 }  // namespace cooperative_groups
-
-#undef HIP_CPU_SITE

@@ -99,4 +99,3 @@ HIP_CPU_SHUFFLE(__shfl_up, up)
 HIP_CPU_SHUFFLE(__shfl_down, down)
 HIP_CPU_SHUFFLE(__shfl_xor, butterfly)
 #undef HIP_CPU_SHUFFLE
-#undef HIP_CPU_SITE
