@@ -40,9 +40,10 @@ endif()
 add_compile_options(${HIP_LESSONS_WARNINGS})
 
 set(HIP_LESSONS_COMMON_DIR "${PROJECT_SOURCE_DIR}/common")
+set(HIP_LESSONS_BACKENDS_DIR "${PROJECT_SOURCE_DIR}/backends")
 include(cmake/backend.cmake)
 if(HIP_LESSONS_SELECTED STREQUAL "cpu")
-  add_subdirectory(common/backends/cpu)
+  add_subdirectory(backends/cpu)
 endif()
 
 # A project that fetched this one wants the backend and hip_lessons_add_executable alone.
@@ -53,12 +54,9 @@ endif()
 
 enable_testing()
 include(cmake/testing.cmake)
-add_subdirectory(common/prebuilt)
 include(cmake/lessons.cmake)
 
-file(GLOB parts CONFIGURE_DEPENDS tools/*/CMakeLists.txt)
-file(GLOB suites CONFIGURE_DEPENDS tests/*/CMakeLists.txt)
-foreach(list_file IN LISTS parts suites)
-  get_filename_component(folder "${list_file}" DIRECTORY)
-  add_subdirectory("${folder}")
-endforeach()
+add_subdirectory(checker)
+add_subdirectory(tools)
+add_subdirectory(cmake/package)
+add_subdirectory(tests)

@@ -79,7 +79,7 @@ configure:
 configure-cpu:
 	@$(call configure,cpu,)
 
-include $(sort $(wildcard tools/*/targets.mk))
+include $(sort $(wildcard checker/targets.mk tools/*/targets.mk tools/dev/*/targets.mk cmake/*/targets.mk))
 
 ## make help: Show this list
 help:

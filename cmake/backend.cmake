@@ -1,5 +1,5 @@
 # Sets up one backend and defines hip_lessons_add_executable().
-# Reads HIP_LESSONS_COMMON_DIR, the folder that holds hip_utils.hpp and backends/.
+# Reads HIP_LESSONS_COMMON_DIR, which holds hip_utils.hpp, and HIP_LESSONS_BACKENDS_DIR.
 # Leaves the chosen backend's name in HIP_LESSONS_SELECTED.
 #
 # hipcc and nvcc are called as plain commands, not through enable_language(): CMake's HIP language
@@ -7,6 +7,7 @@
 # this one. Linking is the host compiler's job on every backend.
 
 include("${CMAKE_CURRENT_LIST_DIR}/detect.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/compile.cmake")
 
 set(HIP_LESSONS_BACKEND auto CACHE STRING "auto, amd, nvidia or cpu")
 set(HIP_LESSONS_ARCH "" CACHE STRING "GPU architectures, such as gfx90a or sm_80; empty to detect")
@@ -96,7 +97,7 @@ function(hip_lessons_set_up_backend)
     set(host_flags -fPIC ${HIP_LESSONS_WARNINGS})
     list(JOIN host_flags "," host_flags)
     set(compile "${HIP_LESSONS_NVCC}" -x cu ${archs} -lineinfo "-Xcompiler=${host_flags}"
-                "-I${HIP_LESSONS_COMMON_DIR}/backends/nvidia")
+                "-I${HIP_LESSONS_BACKENDS_DIR}/nvidia")
     if(HIP_LESSONS_WERROR)
       list(APPEND compile --Werror=all-warnings)
     endif()

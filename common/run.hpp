@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "hip_utils.hpp"
-#include "options.hpp"
-#include "table.hpp"
-#include "timeline.hpp"
+#include "report/options.hpp"
+#include "report/table.hpp"
+#include "report/timeline/timeline.hpp"
 
 namespace lesson {
 
@@ -95,8 +95,96 @@ class Run {
   std::vector<std::string> notices_;
 };
 
-}  // namespace lesson
+inline Run::Run(int argc, char** argv, const std::string& purpose,
+                      std::vector<Option> options, bool leads)
+    : options_(argc, argv, purpose, with_common(std::move(options))) {
+  if (!leads) options_.forget_files();
+  if (options_["--json"].given) require_writable(text("--json"));
+  if (!timeline_path().empty()) timeline::require_drawable(timeline_path());
+  if (!timeline_path().empty() && timeline_path() == text("--json")) {
+    options_.refuse("--json and --timeline both name '" + timeline_path() + "'");
+  }
+  const int device = count("--device"), device_count = usable_device_count();
+  if (device >= device_count) {
+    options_.refuse(format("--device %d: no such device; there %s %d, numbered from 0", device,
+                           device_count == 1 ? "is" : "are", device_count));
+  }
+  if (leads) HIP_CHECK(hipSetDevice(device));
+  HIP_CHECK(hipGetDeviceProperties(&device_, device));
+  std::printf("%s: backend %s, device %d, %s (%s)\n", options_.program().c_str(), backend_name,
+              device, device_.name, device_.gcnArchName);
+  if (on_cpu) std::printf("These are CPU timings: host threads stand in for the GPU.\n");
+}
 
-#ifndef HIP_LESSONS_PREBUILT
-#include "run_impl.hpp"
-#endif
+inline void Run::print(const Table& table) {
+  std::printf("\n%s", table.text().c_str());
+  std::fflush(stdout);
+  tables_.push_back(table.json());
+}
+
+inline int Run::finish() {
+  const std::string drawn = timeline_.finish(options_.program(), device_, timeline_path());
+  if (!notices_.empty()) std::printf("\nWhat to notice\n");
+  for (const std::string& remark : notices_) std::fputs(wrap("  - ", remark).c_str(), stdout);
+  if (options_["--json"].given) write_file(text("--json"), json(drawn));
+  std::printf("\nAll results verified.\n");
+  return exit_verified;
+}
+
+inline std::vector<Option> Run::with_common(std::vector<Option> options) {
+  options.push_back(count_option("--device", "the device to run on", 0, 1000000, 0));
+  options.push_back(file_option("--json", "also write the results as JSON"));
+  return options;
+}
+
+inline size_t Run::fitting_bytes(Arrays arrays, double other_host_bytes) {
+  const Option& size = options_["--size"];
+  for (size_bytes_ = size.number;; size_bytes_ /= 2) {
+    const std::string lack = memory_lack(arrays.on_host * size_bytes_ + other_host_bytes,
+                                         arrays.on_device * size_bytes_);
+    if (lack.empty()) return size_bytes_;
+    if (size.given || size_bytes_ < MiB) {
+      options_.refuse("--size " + format_bytes(size_bytes_) + " needs " + lack);
+    }
+  }
+}
+
+inline std::string Run::memory_lack(double host_bytes, double device_bytes) const {
+  size_t free_bytes = 0, total_bytes = 0;
+  HIP_CHECK(hipMemGetInfo(&free_bytes, &total_bytes));
+  if (device_.integrated) host_bytes += device_bytes;  // both come out of the same memory
+  const double available_bytes = host_available_bytes();
+  const double spare = 1.03;  // for page tables and the runtime's own needs
+  if (!device_.integrated && device_bytes * spare > free_bytes) {
+    return format_bytes(device_bytes * spare) + " of device memory, but " +
+           format_bytes(free_bytes) + " of " + format_bytes(total_bytes) + " is free";
+  }
+  if (host_bytes * spare > available_bytes) {
+    return format_bytes(host_bytes * spare) + " of host memory" +
+           (device_.integrated ? " (which is also this device's memory)" : "") + ", but " +
+           format_bytes(available_bytes) + " is available";
+  }
+  return "";
+}
+
+inline std::string Run::json(const std::string& drawn) const {
+  std::string options, tables, notices;
+  for (const Option& option : options_.all()) {
+    if (option.kind == Option::file) continue;
+    const size_t number = option.name == "--size" ? size_bytes_ : option.number;
+    options += (options.empty() ? "" : ", ") + json_string(option.name.substr(2)) + ": ";
+    options += option.kind == Option::choice ? json_string(option.text) : std::to_string(number);
+  }
+  for (const auto& table : tables_) tables += (tables.empty() ? "\n    " : ",\n    ") + table;
+  for (const auto& remark : notices_) {
+    notices += (notices.empty() ? "\n    " : ",\n    ") + json_string(remark);
+  }
+  return "{\n  \"format\": \"hip-lessons-result\",\n  \"version\": 1,\n  \"program\": " +
+         json_string(options_.program()) + ",\n  \"backend\": " + json_string(backend_name) +
+         ",\n  \"device\": " + json_string(device_.name) +
+         ",\n  \"architecture\": " + json_string(device_.gcnArchName) + ",\n  \"options\": {" +
+         options + "},\n  \"tables\": [" + tables + "],\n  \"notices\": [" + notices + "]" +
+         (drawn.empty() ? "" : ",\n  \"timeline\": " + drawn) + "\n}\n";
+}
+
+}  // namespace lesson

@@ -9,7 +9,7 @@
 #include <type_traits>
 #include <vector>
 
-#include "text.hpp"
+#include "report/text.hpp"
 
 namespace lesson {
 

@@ -38,7 +38,7 @@ checker_test(mutations checker_test_mutations "${PROJECT_BINARY_DIR}/quick_args.
 file(GLOB mains RELATIVE "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/[0-9][0-9]_*/main.hip")
 foreach(main IN LISTS mains)
   get_filename_component(lesson "${main}" DIRECTORY)
-  checker_test(${lesson} "${PROJECT_SOURCE_DIR}/tools/hip-check/check-course" "${PROJECT_BINARY_DIR}"
+  checker_test(${lesson} "${PROJECT_SOURCE_DIR}/checker/cli/check-course" "${PROJECT_BINARY_DIR}"
                ${lesson})
 endforeach()
 

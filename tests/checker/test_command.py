@@ -172,14 +172,14 @@ int main() {
     def test_make_check_passes_a_file_and_its_arguments(self):
         source = self.folder / "my file.hip"
         source.write_text((HERE / "programs/endings.hip").read_text())
-        done = self.run_here(ROOT / "tools/hip-check/check-course", BUILD, "", "", "leak",
+        done = self.run_here(ROOT / "checker/cli/check-course", BUILD, "", "", "leak",
                              FILE=source.name, CHECK_FLAGS="--wavefront 32")
         self.assertEqual((done.returncode, done.stdout), (0, "wavefront 32, argument leak\n"))
         self.assertIn("warning: 8 bytes", done.stderr)
 
     def test_every_kind_has_a_program_and_is_in_the_manual(self):
         kinds = set(re.findall(r'\{"([a-z-]+)", (?:error|warning|advice),',
-                               (ROOT / "tools/hip-check/kinds.cpp").read_text()))
+                               (ROOT / "checker/analysis/kinds.cpp").read_text()))
         programs = "".join(path.read_text() for path in HERE.glob("*/*.hip"))
         marked = set(re.findall(r"// (?:<-|\w+:) ([a-z-]+)$", programs, re.MULTILINE))
         self.assertEqual(kinds, marked - {"note"})

@@ -5,7 +5,7 @@
 #include <iostream>
 #include <set>
 
-#include "hip-check/driver.hpp"
+#include "analysis/driver.hpp"
 
 namespace {
 

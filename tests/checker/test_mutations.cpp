@@ -7,7 +7,7 @@
 #include <map>
 #include <sstream>
 
-#include "hip-check/driver.hpp"
+#include "analysis/driver.hpp"
 
 namespace {
 

@@ -7,7 +7,7 @@
 #include <set>
 #include <sstream>
 
-#include "hip-check/driver.hpp"
+#include "analysis/driver.hpp"
 #include "steps.hpp"
 
 namespace {

@@ -3,7 +3,7 @@ import re
 import unittest
 from pathlib import Path
 
-BACKENDS = Path(__file__).resolve().parents[2] / "common/backends"
+BACKENDS = Path(__file__).resolve().parents[2] / "backends"
 # docs/cpu-backend.md lists the first two as missing. The rest are what handles point to.
 CPU_ONLY = {"hipMemAdviseSetCoarseGrain", "hipMemAdviseUnsetCoarseGrain",
             "hipArray", "hipGraphExec", "hipGraphNode"}

@@ -7,7 +7,7 @@ if(NOT Python3_FOUND)
   return()
 endif()
 
-set(tools "${PROJECT_SOURCE_DIR}/tools/docs")
+set(tools "${PROJECT_SOURCE_DIR}/tools/dev/docs")
 add_test(NAME docs.fresh COMMAND "${Python3_EXECUTABLE}" -B "${tools}/refresh.py" --check
                                  --redraw-timeline "${PROJECT_BINARY_DIR}/bin/redraw-timeline")
 hip_lessons_add_python_test(docs.refresh_faults test_refresh.py)

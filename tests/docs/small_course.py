@@ -86,7 +86,7 @@ class SmallCourse(unittest.TestCase):
         self.write(name, self.read(name).replace(old, new))
 
     def tool(self, script, *arguments, **environment):
-        command = [sys.executable, "-B", ROOT / "tools/docs" / script, "--root", self.root]
+        command = [sys.executable, "-B", ROOT / "tools/dev/docs" / script, "--root", self.root]
         return subprocess.run([*command, *arguments], capture_output=True, text=True,
                               env={**os.environ, **environment}, check=False)
 

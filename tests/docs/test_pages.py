@@ -7,7 +7,7 @@ import unittest
 
 from small_course import ROOT, SITE
 
-sys.path.insert(0, str(ROOT / "tools/docs"))
+sys.path.insert(0, str(ROOT / "tools/dev/docs"))
 import course  # noqa: E402
 import navigation  # noqa: E402
 

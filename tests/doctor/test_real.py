@@ -8,7 +8,7 @@ from pathlib import Path
 
 from machine import REPOSITORY, Machine
 
-LIBRARY = "common/backends/cpu/libhip_lessons_cpu.a"
+LIBRARY = "backends/cpu/libhip_lessons_cpu.a"
 
 
 class RealCompilers(unittest.TestCase):
@@ -16,7 +16,7 @@ class RealCompilers(unittest.TestCase):
         folder = tempfile.TemporaryDirectory(prefix="check out ")
         self.addCleanup(folder.cleanup)
         self.checkout = Path(folder.name)
-        for part in ("tools/doctor", "common/backends"):
+        for part in ("tools/doctor", "backends"):
             shutil.copytree(REPOSITORY / part, self.checkout / part)
         shutil.copy(REPOSITORY / "tools/launch", self.checkout / "tools")
         self.library = self.checkout / "build/cpu" / LIBRARY

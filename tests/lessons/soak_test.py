@@ -1,11 +1,11 @@
-"""tools/soak must count its runs, and must not let a failure or a hang pass."""
+"""tools/dev/soak must count its runs, and must not let a failure or a hang pass."""
 
 import subprocess
 import tempfile
 import unittest
 from pathlib import Path
 
-SOAK = Path(__file__).resolve().parents[2] / "tools/soak"
+SOAK = Path(__file__).resolve().parents[2] / "tools/dev/soak"
 
 
 def soak(*arguments, cwd=None):

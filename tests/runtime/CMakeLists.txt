@@ -4,7 +4,7 @@ if(NOT HIP_LESSONS_SELECTED STREQUAL "cpu")
 endif()
 include(CheckCXXSourceCompiles)
 
-set(backend_dir "${HIP_LESSONS_COMMON_DIR}/backends/cpu")
+set(backend_dir "${HIP_LESSONS_BACKENDS_DIR}/cpu")
 
 function(runtime_test name)
   add_test(NAME runtime.${name} COMMAND ${ARGN})
@@ -35,7 +35,7 @@ runtime_test(environment "${CMAKE_CURRENT_SOURCE_DIR}/environment.sh"
 
 # The kernel cases again with another way to switch fibers: this block.cpp hides the library's.
 function(test_fibers kind)
-  add_executable(runtime_${kind} "${backend_dir}/src/block.cpp" $<TARGET_OBJECTS:conformance_kernels>)
+  add_executable(runtime_${kind} "${backend_dir}/runtime/block.cpp" $<TARGET_OBJECTS:conformance_kernels>)
   add_dependencies(runtime_${kind} conformance_kernels)
   target_link_libraries(runtime_${kind} PRIVATE hip_lessons::cpu ${ARGN})
   runtime_test(${kind} runtime_${kind})

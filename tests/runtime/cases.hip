@@ -6,7 +6,7 @@
 #include <ctime>
 #include <string>
 
-#include "../../common/backends/cpu/src/settings.hpp"
+#include "../../backends/cpu/runtime/settings.hpp"
 #include "../conformance/suite.hpp"
 
 namespace suite {

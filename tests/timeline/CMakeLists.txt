@@ -1,5 +1,4 @@
 hip_lessons_add_executable(timeline_recorder_test recorder_test.hip)
-target_link_libraries(timeline_recorder_test PRIVATE hip_lessons_frame)
 hip_lessons_add_test(timeline.recorder timeline_recorder_test ENVIRONMENT HIP_LESSONS_CPU_DEVICES=2)
 
 if(HIP_LESSONS_SELECTED STREQUAL "cpu")
@@ -30,13 +29,12 @@ elseif(HIP_LESSONS_SELECTED STREQUAL "nvidia")
   get_target_property(lesson_objects 04_async_overlap SOURCES)
   add_dependencies(timeline_cupti 04_async_overlap)
   target_include_directories(timeline_cupti PRIVATE "${HIP_LESSONS_CUPTI_INCLUDE}")
-  target_link_libraries(timeline_cupti PRIVATE ${lesson_objects} hip_lessons_frame
-                                               "${HIP_LESSONS_CUPTI}")
+  target_link_libraries(timeline_cupti PRIVATE ${lesson_objects} "${HIP_LESSONS_CUPTI}")
   target_link_options(timeline_cupti PRIVATE LINKER:--wrap=main)
   add_dependencies(timeline_bench timeline_cupti)
   # Both must have seen the same operations. Their times are the benchmark's business.
   add_test(NAME timeline.cupti
-           COMMAND "${Python3_EXECUTABLE}" -B "${PROJECT_SOURCE_DIR}/tools/timeline/against_cupti.py"
+           COMMAND "${Python3_EXECUTABLE}" -B "${PROJECT_SOURCE_DIR}/tools/dev/timeline/against_cupti.py"
                    "${HIP_LESSONS_LAUNCH}" "$<TARGET_FILE:timeline_cupti>" --size 16M --repeat 1)
   set_tests_properties(timeline.cupti PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 120)
 endif()

@@ -9,7 +9,7 @@
 #include <mutex>
 #include <string>
 
-#include "timeline_listener.hpp"
+#include "report/timeline/listener.hpp"
 
 namespace {
 

@@ -1,8 +1,8 @@
 // The inference, on times that are given.
 #include <gtest/gtest.h>
 
-#include "timeline_inference.hpp"
-#include "timeline_layout.hpp"
+#include "report/timeline/inference.hpp"
+#include "report/timeline/layout.hpp"
 
 namespace lesson::timeline {
 namespace {

@@ -20,14 +20,14 @@ compile_for_nvidia() {
     set -- "$@" "--generate-code=arch=compute_${arch#sm_},code=[$arch,compute_${arch#sm_}]"
   done
   # shellcheck disable=SC2086 # the flags are several words
-  "$nvcc" -std=c++17 -x cu "$@" $gpu_flags "-I$checkout/common/backends/nvidia" \
+  "$nvcc" -std=c++17 -x cu "$@" $gpu_flags "-I$checkout/backends/nvidia" \
     "$doctor_dir/probes/kernel.hip" -o kernel
 }
 
 # The built runtime saves time. Where it is missing or broken, its sources stand in.
 compile_for_cpu() {
-  runtime="$checkout/common/backends/cpu"
-  library="$checkout/build/cpu/common/backends/cpu/libhip_lessons_cpu.a"
+  runtime="$checkout/backends/cpu"
+  library="$checkout/build/cpu/backends/cpu/libhip_lessons_cpu.a"
   set -- -std=c++17 -pthread "-I$runtime/include"
   run_cxx "$@" -x c++ -c "$doctor_dir/probes/kernel.hip" -o kernel.o || return
   run_cxx "$@" kernel.o "$library" -o kernel 2>/dev/null && return

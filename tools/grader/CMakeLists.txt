@@ -28,7 +28,7 @@ function(add_exercise harness)
   set_target_properties(try_${name} PROPERTIES EXCLUDE_FROM_ALL ON OUTPUT_NAME ${name}
                                                RUNTIME_OUTPUT_DIRECTORY "${try_folder}")
 
-  # On the CPU backend, tests/exercises runs the solutions through the grader instead.
+  # On the CPU backend, tests/grader runs the solutions through the grader instead.
   if(NOT HIP_LESSONS_SELECTED STREQUAL "cpu")
     add_exercise_program(solution_${name} "${harness}" "${PROJECT_SOURCE_DIR}/${lesson}/exercises"
                          "${uses_mpi}")

@@ -6,9 +6,9 @@
 #include <map>
 #include <stdexcept>
 
-#include "hip-check/process.hpp"
+#include "analysis/process.hpp"
 #include "sheet.hpp"
-#include "text.hpp"
+#include "report/text.hpp"
 
 namespace grader {
 namespace {

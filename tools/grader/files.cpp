@@ -10,7 +10,7 @@
 #include <sstream>
 #include <stdexcept>
 
-#include "hip-check/process.hpp"
+#include "analysis/process.hpp"
 
 namespace grader {
 namespace {

@@ -7,9 +7,9 @@
 #include <set>
 #include <sstream>
 
-#include "hip-check/driver.hpp"
-#include "hip-check/process.hpp"
-#include "text.hpp"
+#include "analysis/driver.hpp"
+#include "analysis/process.hpp"
+#include "report/text.hpp"
 
 namespace grader {
 namespace {

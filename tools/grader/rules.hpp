@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "hip-check/result.hpp"
+#include "analysis/result.hpp"
 
 namespace grader {
 

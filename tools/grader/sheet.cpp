@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "text.hpp"
+#include "report/text.hpp"
 
 namespace grader {
 namespace {

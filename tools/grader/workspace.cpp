@@ -5,8 +5,8 @@
 #include <ctime>
 #include <stdexcept>
 
-#include "hip-check/process.hpp"
-#include "text.hpp"
+#include "analysis/process.hpp"
+#include "report/text.hpp"
 
 namespace grader {
 namespace {

@@ -1,0 +1,55 @@
+// One process's log, read into tables. Those indexed by an id have an empty entry 0.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "../engine/records.hpp"
+
+namespace hip_check {
+
+struct LoggedBuffer : BufferRecord {
+  bool freed = false;
+  StackId freed_at = 0;
+};
+
+struct LoggedOperation : OperationRecord {
+  int stream_number = 0;  // 0 for the null stream, then in order of first use
+  std::vector<EdgeRecord> after;
+  std::int64_t start_ns = -1;
+  std::int64_t end_ns = -1;
+};
+
+struct LoggedWait : WaitRecord {
+  OperationId follows = 0;  // the last operation queued before it returned
+  std::vector<OperationId> operations;
+};
+
+struct LoggedHandover : HandoverRecord {
+  OperationId follows = 0;
+  std::size_t waits_before = 0;
+};
+
+struct LoggedSighting : SightingRecord {
+  bool buffer_was_freed = false;
+};
+
+struct Log {
+  int rank = 0;
+  std::vector<std::string> texts = {{}};
+  std::vector<StackRecord> stacks = {StackRecord{}};
+  std::vector<LoggedBuffer> buffers = {LoggedBuffer{}};
+  std::vector<LoggedOperation> operations = {LoggedOperation{}};
+  std::vector<LoggedWait> waits;
+  std::vector<LoggedHandover> handovers;
+  std::vector<LoggedSighting> sightings;
+  std::vector<CallRecord> calls;
+  std::vector<StuckRecord> stuck;
+
+  OperationId last_operation() const { return operations.size() - 1; }
+};
+
+Log read_log(const std::filesystem::path& path);
+
+}  // namespace hip_check

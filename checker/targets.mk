@@ -1,0 +1,12 @@
+.PHONY: hip-check check
+
+## make hip-check: Build the checker, build/cpu/bin/hip-check
+hip-check: configure-cpu
+	+@$(call build,cpu,hip-check)
+
+# In a lesson's folder, FILE and ARGS are relative to that folder.
+## make check: Run the lessons under the checker; with FILE=... ARGS=..., any HIP source
+check: export FILE := $(FILE)
+check: hip-check
+	@root=$$PWD && cd "./$(LESSON)" && CHECK_FLAGS='$(CHECK_FLAGS)' \
+	  "$$root/checker/cli/check-course" "$$root/build/cpu" '$(LESSON)' '$(PROGRAM)' $(ARGS)

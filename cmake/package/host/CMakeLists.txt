@@ -1,0 +1,26 @@
+# The part of an installation that is the same for every backend: hip-check, the CPU runtime, the
+# headers and the CMake package. It has a folder to itself so that a GPU build can run its rules.
+
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME host)
+set(package_dir lib/cmake/hip_lessons)
+
+set(parts hip-cpu-cc hip_lessons_cpu)
+if(TARGET hip-check)
+  list(APPEND parts hip-check hip_check_engine)
+endif()
+add_custom_target(host_parts)
+add_dependencies(host_parts ${parts})
+install(TARGETS ${parts} RUNTIME DESTINATION bin ARCHIVE DESTINATION lib/hip-lessons)
+
+install(DIRECTORY "${HIP_LESSONS_COMMON_DIR}/" "${HIP_LESSONS_BACKENDS_DIR}"
+        DESTINATION include/hip-lessons FILES_MATCHING
+        PATTERN "*.h" PATTERN "*.hpp" REGEX "/cpu/(runtime|compiler)$" EXCLUDE)
+
+include(CMakePackageConfigHelpers)
+configure_file(../hip_lessons-config.cmake.in hip_lessons-config.cmake @ONLY)
+write_basic_package_version_file(hip_lessons-config-version.cmake COMPATIBILITY SameMajorVersion)
+install(FILES "${CMAKE_CURRENT_BINARY_DIR}/hip_lessons-config.cmake"
+              "${CMAKE_CURRENT_BINARY_DIR}/hip_lessons-config-version.cmake"
+              "${PROJECT_SOURCE_DIR}/cmake/backend.cmake" "${PROJECT_SOURCE_DIR}/cmake/detect.cmake"
+              "${PROJECT_SOURCE_DIR}/cmake/compile.cmake"
+        DESTINATION ${package_dir})

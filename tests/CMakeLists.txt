@@ -1,0 +1,13 @@
+# One folder for each part of the project.
+add_subdirectory(lessons)
+add_subdirectory(common)
+add_subdirectory(timeline)
+add_subdirectory(conformance)
+add_subdirectory(runtime)
+add_subdirectory(compiler)
+add_subdirectory(checker)
+add_subdirectory(grader)
+add_subdirectory(doctor)
+add_subdirectory(cluster)
+add_subdirectory(docs)
+add_subdirectory(package)

@@ -1,0 +1,32 @@
+# Tests of hip-cpu-cc and its rewriter.
+if(NOT HIP_LESSONS_SELECTED STREQUAL "cpu")
+  return()
+endif()
+
+# With its own copy of the rewriter, so that an index out of range ends the fuzz test.
+set(rewriter_dir "${HIP_LESSONS_BACKENDS_DIR}/cpu/compiler")
+add_executable(rewriter_test rewriter_test.cpp "${rewriter_dir}/rewriter.cpp"
+                             "${rewriter_dir}/tokens.cpp")
+target_include_directories(rewriter_test PRIVATE "${rewriter_dir}")
+target_compile_definitions(rewriter_test PRIVATE _GLIBCXX_ASSERTIONS)
+target_compile_options(rewriter_test PRIVATE -O1)
+add_test(NAME rewriter.examples_and_fuzz COMMAND rewriter_test)
+set_tests_properties(rewriter.examples_and_fuzz PROPERTIES TIMEOUT 120 LABELS rewriter)
+
+function(test_launcher name compiler)
+  add_test(NAME rewriter.${name}
+           COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/launcher.sh" $<TARGET_FILE:hip-cpu-cc> "${compiler}"
+                   "${HIP_LESSONS_BACKENDS_DIR}/cpu/include" $<TARGET_FILE:hip_lessons_cpu>
+                   ${HIP_LESSONS_CPU_CONTEXT_LIBRARY})
+  set_tests_properties(rewriter.${name} PROPERTIES TIMEOUT 120 LABELS rewriter)
+endfunction()
+
+test_launcher(launcher "${CMAKE_CXX_COMPILER}")
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  find_program(HIP_LESSONS_CLANGXX clang++)
+  if(HIP_LESSONS_CLANGXX)
+    test_launcher(launcher_with_clang "${HIP_LESSONS_CLANGXX}")
+  else()
+    hip_lessons_skip_test(rewriter.launcher_with_clang clang rewriter)
+  endif()
+endif()

@@ -1,0 +1,2 @@
+add_subdirectory(grader)
+add_subdirectory(dev)

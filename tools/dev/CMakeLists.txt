@@ -1,0 +1,10 @@
+if(NOT HIP_LESSONS_SELECTED STREQUAL "cpu")
+  return()
+endif()
+
+add_executable(redraw-timeline timeline/redraw.cpp)
+target_include_directories(redraw-timeline PRIVATE "${HIP_LESSONS_COMMON_DIR}")
+
+# The baseline of checker_bench/bench.py: the same program, unchecked.
+hip_lessons_add_executable(hip_check_bench checker_bench/bench.hip)
+set_target_properties(hip_check_bench PROPERTIES EXCLUDE_FROM_ALL ON)

@@ -1,0 +1,13 @@
+.PHONY: docs refresh-docs docs-python
+
+docs-python:
+	@command -v python3 >/dev/null || { echo 'Skipped: the docs need the package python3'; exit 77; }
+
+## make docs: Build the site in build/docs/html/
+docs: docs-python
+	@python3 -B tools/dev/docs/build_site.py
+
+## make refresh-docs: Renew the docs' excerpts, outputs, call index and figures
+refresh-docs: docs-python configure-cpu
+	+@$(call build,cpu,redraw-timeline)
+	@python3 -B tools/dev/docs/refresh.py

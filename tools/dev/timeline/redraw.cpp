@@ -1,0 +1,148 @@
+// Draws the timeline in a lesson's --json result again, without the GPU that it came from.
+#include <cerrno>
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+#include <sstream>
+#include <string>
+
+#include "json_reader.hpp"
+#include "report/timeline/drawing.hpp"
+
+namespace {
+
+using namespace lesson::timeline;
+using redraw::JsonReader;
+
+constexpr const char* usage =
+    "Usage: redraw-timeline RESULT.json OUT.svg|OUT.json|- [GROUP]\n"
+    "Draws the timeline that a lesson stored with --json: as SVG, as Trace Event Format, or with\n"
+    "'-' as text. GROUP picks one group of runs, counted from 1.";
+
+[[noreturn]] void refuse(const std::string& cause) {
+  lesson::stop(lesson::exit_usage, "redraw-timeline: " + cause);
+}
+
+double read_time(JsonReader& json) {
+  const double time_ms = json.number();
+  if (time_ms < 0 || time_ms > 1e12) json.fail("a time");
+  return time_ms;
+}
+
+int read_index(JsonReader& json) {
+  const double index = json.number();
+  if (index < -1 || index > 1e9) json.fail("an index");
+  return static_cast<int>(index);
+}
+
+Kind read_kind(JsonReader& json) {
+  const std::string id = json.string();
+  for (int kind = 0; kind < kind_count; ++kind) {
+    if (id == looks[kind].id) return static_cast<Kind>(kind);
+  }
+  json.fail("a kind of operation");
+}
+
+void read(JsonReader& json, Wait& wait) {
+  json.object([&](const std::string& key) {
+    if (key == "reason") return void(wait.reason = json.string());
+    if (key == "on") return void(wait.on = read_index(json));
+    if (key == "from_ms") return void(wait.from_ms = read_time(json));
+    if (key == "to_ms") return void(wait.to_ms = read_time(json));
+    json.skip();
+  });
+}
+
+void read(JsonReader& json, Operation& op) {
+  json.object([&](const std::string& key) {
+    if (key == "kind") return void(op.kind = read_kind(json));
+    if (key == "name") return void(op.name = json.string());
+    if (key == "lane") return void(op.lane = read_index(json));
+    if (key == "bytes") return void(op.bytes = json.number());
+    if (key == "ready_ms") return void(op.ready_ms = read_time(json));
+    if (key == "start_ms") return void(op.start_ms = read_time(json));
+    if (key == "end_ms") return void(op.end_ms = read_time(json));
+    if (key == "waits") return json.array([&] { read(json, op.waits.emplace_back()); });
+    json.skip();
+  });
+  if (op.end_ms < op.start_ms) json.fail("an end after the start");
+}
+
+void read(JsonReader& json, Recording& recording) {
+  json.object([&](const std::string& key) {
+    if (key == "name") return void(recording.name = json.string());
+    if (key == "remark") return void(recording.remark = json.string());
+    if (key == "lanes") return json.array([&] { recording.lanes.push_back(json.string()); });
+    if (key != "operations") return json.skip();
+    json.array([&] { read(json, recording.operations.emplace_back()); });
+  });
+  for (const Operation& op : recording.operations) {
+    if (static_cast<size_t>(op.lane) >= recording.lanes.size()) json.fail("a name for each lane");
+    for (const Wait& wait : op.waits) {
+      if (wait.on >= static_cast<int>(recording.operations.size())) {
+        json.fail("an operation for each wait");
+      }
+    }
+  }
+}
+
+void read(JsonReader& json, Group& group) {
+  json.object([&](const std::string& key) {
+    if (key == "title") return void(group.title = json.string());
+    if (key != "recordings") return json.skip();
+    json.array([&] { read(json, group.recordings.emplace_back()); });
+  });
+}
+
+void read(JsonReader& json, Picture& picture) {
+  json.object([&](const std::string& key) {
+    if (key == "program") return void(picture.program = json.string());
+    if (key == "hardware") return void(picture.hardware = json.string());
+    if (key == "method") return void(picture.method = json.string());
+    if (key == "groups") return json.array([&] { read(json, picture.groups.emplace_back()); });
+    json.skip();
+  });
+}
+
+Picture read_result(const std::string& path) {
+  const std::ifstream file(path);
+  if (!file) refuse("cannot read '" + path + "': " + std::strerror(errno));
+  std::ostringstream text;
+  text << file.rdbuf();
+  JsonReader json(text.str());
+  Picture picture;
+  try {
+    json.object([&](const std::string& key) {
+      if (key == "timeline") return read(json, picture);
+      if (key != "version") return json.skip();
+      if (json.number() != 1) json.fail("version 1");
+    });
+  } catch (const std::runtime_error& cause) {
+    refuse("'" + path + "' is not a lesson's result: " + cause.what());
+  }
+  if (picture.groups.empty()) refuse("'" + path + "' holds no timeline");
+  return picture;
+}
+
+void keep_group(Picture& picture, const std::string& number) {
+  for (size_t at = 0; at < picture.groups.size(); ++at) {
+    if (number == std::to_string(at + 1)) return void(picture.groups = {picture.groups[at]});
+  }
+  refuse(lesson::format("no group '%s'; expected 1 to %zu", number.c_str(), picture.groups.size()));
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  if (argc == 2 && std::string(argv[1]) == "--help") return std::puts(usage) < 0 ? 1 : 0;
+  if (argc != 3 && argc != 4) lesson::stop(lesson::exit_usage, usage);
+  const std::string out = argv[2];
+  std::error_code missing;
+  if (std::filesystem::equivalent(argv[1], out, missing)) refuse("that would overwrite the result");
+  if (out != "-") require_drawable(out);
+  Picture picture = read_result(argv[1]);
+  if (argc == 4) keep_group(picture, argv[3]);
+  if (out == "-") return std::fputs(to_text(picture, false).c_str(), stdout) < 0 ? 1 : 0;
+  write(picture, out);
+  return 0;
+}

@@ -1,6 +1,0 @@
-if(HIP_LESSONS_SELECTED STREQUAL "cpu")
-  add_executable(redraw-timeline redraw.cpp)
-  target_link_libraries(redraw-timeline PRIVATE hip_lessons_drawing)
-  target_compile_options(redraw-timeline PRIVATE -O1)
-  target_link_libraries(hip-check PRIVATE hip_lessons_drawing)
-endif()
