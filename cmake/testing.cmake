@@ -19,18 +19,32 @@ function(hip_lessons_skip_test name package)
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 LABELS "${ARGN}")
 endfunction()
 
-# hip_lessons_add_test(NAME TARGET [RANKS N] [ARGS ...] [LABELS ...] [ENVIRONMENT ...])
-# Runs a HIP program through the site's launcher. Exit status 77 shows as a skip.
+# hip_lessons_add_test(NAME TARGET [RANKS N] [TIMEOUT SECONDS] [LIKE_EACH_RUNTIME] [ARGS ...]
+#                      [LABELS ...] [ENVIRONMENT ...])
+# Runs a HIP program through the site's launcher. Exit status 77 shows as a skip. On the CPU backend,
+# LIKE_EACH_RUNTIME adds NAME.like_rocm6 and so on, one for each value of HIP_LESSONS_CPU_LIKE.
 function(hip_lessons_add_test name target)
-  cmake_parse_arguments(PARSE_ARGV 2 test "" "RANKS" "ARGS;LABELS;ENVIRONMENT")
+  cmake_parse_arguments(PARSE_ARGV 2 test LIKE_EACH_RUNTIME "RANKS;TIMEOUT" "ARGS;LABELS;ENVIRONMENT")
   set(ranks "")
   if(test_RANKS)
     set(ranks --ranks ${test_RANKS})
   endif()
-  add_test(NAME ${name} COMMAND "${HIP_LESSONS_LAUNCH}" ${ranks} "$<TARGET_FILE:${target}>"
-                                ${test_ARGS})
-  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 120 LABELS "${test_LABELS}"
-                                          ENVIRONMENT "${test_ENVIRONMENT}")
+  if(NOT test_TIMEOUT)
+    set(test_TIMEOUT 120)
+  endif()
+  set(names ${name})
+  if(test_LIKE_EACH_RUNTIME AND HIP_LESSONS_SELECTED STREQUAL "cpu")
+    list(APPEND names ${name}.like_rocm6 ${name}.like_rocm7 ${name}.like_cuda)
+  endif()
+  foreach(name IN LISTS names)
+    add_test(NAME ${name} COMMAND "${HIP_LESSONS_LAUNCH}" ${ranks} "$<TARGET_FILE:${target}>"
+                                  ${test_ARGS})
+    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT ${test_TIMEOUT}
+                         LABELS "${test_LABELS}" ENVIRONMENT "${test_ENVIRONMENT}")
+    if(name MATCHES "\\.like_(.*)")
+      set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT HIP_LESSONS_CPU_LIKE=${CMAKE_MATCH_1})
+    endif()
+  endforeach()
 endfunction()
 
 # hip_lessons_add_python_test(NAME FILE [ARGS ...]): a unittest file. It finds the build in the

@@ -17,20 +17,6 @@ CASE(peeking_keeps_the_last_error_and_getting_clears_it) {
   EXPECT(std::strcmp(hipGetErrorString(hipErrorInvalidDevice), hipGetErrorString(hipSuccess)) != 0);
 }
 
-#if HIP_VERSION_MAJOR >= 7
-CASE(the_last_error_survives_success_and_is_never_not_ready) {
-  Stream stream;
-  Gate gate;
-  gate.close(stream);
-  EXPECT(hipStreamQuery(stream) == hipErrorNotReady);
-  EXPECT(hipPeekAtLastError() == hipSuccess);
-  gate.open();
-  EXPECT(hipSetDevice(-1) == hipErrorInvalidDevice);
-  OK(hipDeviceSynchronize());
-  EXPECT(hipGetLastError() == hipErrorInvalidDevice);
-}
-#endif
-
 static __global__ void __launch_bounds__(64) bounded(int* ran) { *ran = 1; }
 
 CASE(a_refused_launch_sets_the_last_error_and_runs_nothing) {

@@ -82,15 +82,13 @@ CASE(the_null_stream_cannot_be_captured_and_no_stream_twice) {
   OK(hipStreamBeginCapture(stream, hipStreamCaptureModeGlobal));
   EXPECT_STATUS(hipErrorIllegalState, hipStreamBeginCapture(stream, hipStreamCaptureModeGlobal));
   hipGraph_t graph = nullptr;
-  // Whether the second attempt spoils the capture is not documented.
+  // Whether the second attempt invalidates the capture is not documented.
   if (hipStreamEndCapture(stream, &graph) == hipSuccess) OK(hipGraphDestroy(graph));
   (void)hipGetLastError();
 }
 
-CASE(a_fork_must_be_joined) {
-  Stream origin, side;
-  Event fork;
-  Pinned<int> order;
+inline void end_with_unjoined_fork(hipStream_t origin, hipStream_t side, hipEvent_t fork,
+                                   const Pinned<int>& order) {
   hipGraph_t graph = nullptr;
   OK(hipStreamBeginCapture(origin, hipStreamCaptureModeGlobal));
   queue_digit(origin, order, 1);
@@ -100,29 +98,40 @@ CASE(a_fork_must_be_joined) {
   EXPECT_STATUS(hipErrorStreamCaptureUnjoined, hipStreamEndCapture(origin, &graph));
 }
 
-#if HIP_VERSION_MAJOR >= 6
-CASE(a_forbidden_call_spoils_the_capture_but_not_the_stream) {
-  Stream stream;
+CASE(a_fork_must_be_joined) {
+  Stream origin, side;
+  Event fork;
+  Pinned<int> order;
+  end_with_unjoined_fork(origin, side, fork, order);
+}
+
+// On ROCm the stream is of no further use, but it can be destroyed and replaced.
+CASE(a_forbidden_call_invalidates_the_capture_and_a_new_stream_works) {
+  only_if(!runtime_is(rocm5 | rocm6) || runtime_version() >= 60200000);
   OnDevice<int> value;
   Pinned<int> order;
   const auto expect_forbidden = [&](hipError_t error, auto call) {
+    Stream stream;
     hipGraph_t graph = nullptr;
     OK(hipStreamBeginCapture(stream, hipStreamCaptureModeGlobal));
     queue_digit(stream, order, 9);
-    EXPECT_STATUS(error, call());
+    EXPECT_STATUS(error, call(stream.handle));
     EXPECT_STATUS(hipErrorStreamCaptureInvalidated, hipStreamEndCapture(stream, &graph));
   };
   void* pointer = nullptr;
-  expect_forbidden(hipErrorStreamCaptureUnsupported, [&] { return hipMalloc(&pointer, 256); });
-  expect_forbidden(hipErrorStreamCaptureUnsupported, [&] { return hipStreamSynchronize(stream); });
-  expect_forbidden(hipErrorStreamCaptureImplicit, [&] {
+  expect_forbidden(hipErrorStreamCaptureUnsupported,
+                   [&](hipStream_t) { return hipMalloc(&pointer, 256); });
+  expect_forbidden(hipErrorStreamCaptureUnsupported, hipStreamSynchronize);
+  expect_forbidden(hipErrorStreamCaptureImplicit, [&](hipStream_t) {
     return hipMemcpy(value.data, order.data, sizeof(int), hipMemcpyHostToDevice);
   });
-  queue_digit(stream, order, 1);
-  OK(hipStreamSynchronize(stream));
+  Stream replacement;
+  queue_digit(replacement, order, 1);
+  OK(hipStreamSynchronize(replacement));
   EXPECT(order[0] == 1);
 }
 
+#if HIP_VERSION_MAJOR >= 6
 CASE(a_host_function_can_be_captured) {
   Stream stream;
   int calls = 0;

@@ -1,4 +1,5 @@
-// The rules of the host API that the lessons rely on. One program, to keep the build short.
+// The rules of the host API that the lessons rely on.
+#include "differences.hpp"
 #include "errors.hpp"
 #include "events.hpp"
 #include "graphs.hpp"

@@ -1,4 +1,6 @@
 // What kernels can do: indices, shared memory, barriers, atomics, warp operations and math.
+#include <cassert>
+
 #include "groups.hpp"
 #include "suite.hpp"
 

@@ -144,38 +144,42 @@ CASE(two_dimensional_copies_and_memsets_keep_to_their_rows) {
   OK(hipFree(matrix));
 }
 
+// In words, because AMD's copy engine needs each corner's address aligned to 4 bytes.
 CASE(a_3d_copy_moves_a_box_and_nothing_round_it) {
-  // Three planes, each of three rows of four bytes.
-  char whole[] = "abcdefghijklABCDEFGHIJKL0123456789+-";
-  const hipPitchedPtr on_host = make_hipPitchedPtr(whole, 4, 4, 3);
-  const hipExtent size = make_hipExtent(4, 3, 3);
+  // Three planes, each of three rows of four words. Every byte of a word holds the same letter.
+  constexpr size_t word = sizeof(unsigned), count = 36;
+  const char* letters = "abcdefghijklABCDEFGHIJKL0123456789+-";
+  std::vector<unsigned> whole(count);
+  for (size_t i = 0; i < count; ++i) whole[i] = letters[i] * 0x01010101u;
+  const hipExtent size = make_hipExtent(4 * word, 3, 3);
   hipPitchedPtr on_device;
   OK(hipMalloc3D(&on_device, size));
-  EXPECT(on_device.pitch >= 4 && on_device.ysize == 3);
+  EXPECT(on_device.pitch >= 4 * word && on_device.ysize == 3);
   OK(hipMemset3D(on_device, '.', size));
 
   hipMemcpy3DParms copy{};
-  copy.srcPtr = on_host;
-  copy.srcPos = make_hipPos(1, 1, 1);
+  copy.srcPtr = make_hipPitchedPtr(whole.data(), 4 * word, 4 * word, 3);
+  copy.srcPos = make_hipPos(word, 1, 1);
   copy.dstPtr = on_device;
-  copy.dstPos = make_hipPos(2, 0, 0);
-  copy.extent = make_hipExtent(2, 2, 2);
+  copy.dstPos = make_hipPos(2 * word, 0, 0);
+  copy.extent = make_hipExtent(2 * word, 2, 2);
   copy.kind = hipMemcpyHostToDevice;
   OK(hipMemcpy3D(&copy));
-  copy.dstPos.x = on_device.pitch - 1;
+  copy.dstPos.x = on_device.pitch - word;
   EXPECT_FAILURE(hipMemcpy3D(&copy));
 
   Stream stream;
-  Pinned<char> result(sizeof whole);
+  Pinned<unsigned> result(count);
   copy.srcPtr = on_device;
-  copy.dstPtr = make_hipPitchedPtr(result.data, 4, 4, 3);
+  copy.dstPtr = make_hipPitchedPtr(result.data, 4 * word, 4 * word, 3);
   copy.srcPos = copy.dstPos = make_hipPos(0, 0, 0);
   copy.extent = size;
   copy.kind = hipMemcpyDeviceToHost;
-  OK(hipMemset3DAsync(on_device, '_', make_hipExtent(1, 3, 2), stream));
+  OK(hipMemset3DAsync(on_device, '_', make_hipExtent(word, 3, 2), stream));
   OK(hipMemcpy3DAsync(&copy, stream));
   OK(hipStreamSynchronize(stream));
-  EXPECT(std::strcmp(result.data, "_.FG_.JK_..._.56_.9+_...............") == 0);
+  const char* expected = "_.FG_.JK_..._.56_.9+_...............";
+  for (size_t i = 0; i < count; ++i) EXPECT(result[i] == expected[i] * 0x01010101u);
   OK(hipFree(on_device.ptr));
 }
 
@@ -215,7 +219,7 @@ CASE(peer_copies_reach_the_last_device_and_come_back) {
 // Compiled everywhere, but run only on the CPU: some GPU hosts and containers cannot page on
 // demand.
 CASE(managed_memory_is_shared_with_the_host) {
-  if (!on_cpu) return;
+  only_if(on_cpu);
   int* values = nullptr;
   OK(hipMallocManaged(&values, 4 * sizeof(int)));
   values[3] = 20;

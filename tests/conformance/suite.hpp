@@ -1,4 +1,4 @@
-// What the conformance programs share: named cases, checks, buffers and a gate that holds a stream.
+// What the conformance programs share: checks, buffers and a gate that holds a stream.
 #pragma once
 
 #include <hip/hip_runtime.h>
@@ -9,6 +9,8 @@
 #include <cstring>
 #include <thread>
 #include <vector>
+
+#include "runner.hpp"
 
 #define EXPECT(...) ::suite::expect((__VA_ARGS__), #__VA_ARGS__, __FILE__, __LINE__)
 #define EXPECT_STATUS(expected, ...) \
@@ -39,16 +41,31 @@ constexpr bool on_cpu = true;
 constexpr bool on_cpu = false;
 #endif
 
-// Ends at once: a gate may still be closed, and destructors would wait for it.
-[[noreturn]] inline void fail() {
-  std::fflush(nullptr);
-  std::_Exit(1);
+// The runtimes, as bits. The CPU backend counts as the one that it is told to imitate.
+enum Runtimes : unsigned { plain_cpu = 1, rocm5 = 2, rocm6 = 4, rocm7 = 8, cuda = 16 };
+
+inline int runtime_version() {
+  int number = 0;
+  return hipRuntimeGetVersion(&number) == hipSuccess ? number : 0;
+}
+
+// It may call HIP, and so erase the last error.
+inline bool runtime_is(unsigned any_of) {
+#if defined(__HIP_PLATFORM_NVIDIA__)
+  return (any_of & cuda) != 0;
+#else
+  const char* like = std::getenv("HIP_LESSONS_CPU_LIKE");
+  if (on_cpu && (like == nullptr || *like == '\0')) return (any_of & plain_cpu) != 0;
+  if (on_cpu && std::strcmp(like, "cuda") == 0) return (any_of & cuda) != 0;
+  const int major = runtime_version() / 10000000;
+  return (any_of & (major <= 5 ? rocm5 : major == 6 ? rocm6 : rocm7)) != 0;
+#endif
 }
 
 inline void expect(bool holds, const char* text, const char* file, int line) {
   if (holds) return;
   std::fprintf(stderr, "%s:%d: expected %s\n", file, line, text);
-  fail();
+  end_case(1);
 }
 
 // Leaves no error behind for a later check to find.
@@ -58,47 +75,7 @@ inline void expect_status(hipError_t expected, hipError_t status, const char* te
   if (status == expected) return;
   std::fprintf(stderr, "%s:%d: %s gave %s, not %s\n", file, line, text, hipGetErrorName(status),
                hipGetErrorName(expected));
-  fail();
-}
-
-struct Case {
-  const char* name;
-  void (*run)();
-};
-
-inline std::vector<Case>& cases() {
-  static std::vector<Case> all;
-  return all;
-}
-
-inline bool list_case(const char* name, void (*run)()) {
-  cases().push_back({name, run});
-  return true;
-}
-
-// Runs the cases named on the command line, or all of them.
-inline int run_cases(int argc, char** argv) {
-  // CUDA would load each kernel at its first launch, which waits for a gate's spinning kernel.
-  setenv("CUDA_MODULE_LOADING", "EAGER", 1);
-  int devices = 0;
-  if (hipGetDeviceCount(&devices) != hipSuccess || devices == 0) {
-    std::puts("Skipped: there is no usable device.");
-    return 77;
-  }
-  int ran = 0;
-  for (const Case& each : cases()) {
-    bool chosen = argc == 1;
-    for (int i = 1; i < argc; ++i) chosen = chosen || std::strcmp(argv[i], each.name) == 0;
-    if (!chosen) continue;
-    std::printf("%s\n", each.name);
-    std::fflush(stdout);
-    each.run();
-    OK(hipDeviceSynchronize());
-    OK(hipGetLastError());
-    ++ran;
-  }
-  if (ran == 0 || ran < argc - 1) std::fprintf(stderr, "There is no case of that name.\n");
-  return ran == 0 || ran < argc - 1 ? 2 : 0;
+  end_case(1);
 }
 
 inline hipDeviceProp_t properties() {

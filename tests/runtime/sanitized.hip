@@ -2,5 +2,4 @@
 #include "../conformance/host_api.hip"
 #include "../conformance/kernels.hip"
 #include "../conformance/launches.hip"
-// Last, because it attaches an observer.
 #include "cases.hip"

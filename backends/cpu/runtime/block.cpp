@@ -82,14 +82,14 @@ class BlockRunner {
   void run(const Task& task) {
     kernel_ = task.code.get();
     block_uses_fibers = false;
-    if (observer) return run_observed(task);
+    if (kernel_observer) return run_observed(task);
     kernel_->run_block(kernel_->info.arguments.address);
     if (block_uses_fibers) leave(home_);
   }
 
   void barrier(Site site) {
     if (!block_uses_fibers) spread_over_fibers();
-    if (observer) observer->barrier_reached(current_->number, site);
+    if (kernel_observer) kernel_observer->barrier_reached(current_->number, site);
     at_barrier_[barrier_count_++] = current_;
     hand_over(*current_->context);
   }
@@ -103,7 +103,7 @@ class BlockRunner {
   const Exchange& warp_operation(WarpOperation kind, std::uint64_t lanes, std::uint64_t value,
                                  unsigned source_lane, Site site) {
     if (!block_uses_fibers) spread_over_fibers();
-    if (observer) observer->warp_reached(current_->number, kind, site);
+    if (kernel_observer) kernel_observer->warp_reached(current_->number, kind, site);
     // Code written for 32 lanes means all of them by this mask.
     if (lanes == UINT32_MAX) lanes = UINT64_MAX;
     Exchange& exchange = exchanges_[current_->number];
@@ -130,19 +130,19 @@ class BlockRunner {
          {&gridDim, sizeof gridDim},
          {&warpSize, sizeof warpSize},
          {&block_uses_fibers, sizeof block_uses_fibers}}};
-    observer->block_began(info);
+    kernel_observer->block_began(info);
     for (const auto announce : shared_announcers()) announce();
     uint3 index{};
     const unsigned count = thread_count();
     for (unsigned number = 0; number < count && !block_uses_fibers; ++number) {
       threadIdx = index;
-      observer->thread_resumed(number);
+      kernel_observer->thread_resumed(number);
       kernel_->run_thread(kernel_->info.arguments.address);
-      if (!block_uses_fibers) observer->thread_exited(number);
+      if (!block_uses_fibers) kernel_observer->thread_exited(number);
       advance(index, blockDim);
     }
     if (block_uses_fibers) leave(home_);
-    observer->block_ended(info);
+    kernel_observer->block_ended(info);
   }
 
   char* stacks() {
@@ -189,7 +189,7 @@ class BlockRunner {
 
   // The running thread has exited. For the worker's own context, returns when all of them have.
   void leave(Context& own) {
-    if (observer) observer->thread_exited(current_->number);
+    if (kernel_observer) kernel_observer->thread_exited(current_->number);
     if (next_ready_ < ready_count_ || barrier_count_ != 0 || warp_waiters_ != 0) {
       hand_over(own);
     } else if (&own != &home_) {
@@ -202,7 +202,7 @@ class BlockRunner {
     current_ = ready_[next_ready_++];
     threadIdx = current_->index;
     if (next_ready_ + 2 < ready_count_) ready_[next_ready_ + 2]->context->prefetch();
-    if (observer) observer->thread_resumed(current_->number);
+    if (kernel_observer) kernel_observer->thread_resumed(current_->number);
     if (current_->context != &own) own.switch_to(*current_->context);
   }
 
@@ -217,7 +217,7 @@ class BlockRunner {
     std::swap(ready_, at_barrier_);
     ready_count_ = std::exchange(barrier_count_, 0);
     barrier_votes_ = {std::exchange(barrier_yes_, 0), ready_count_};
-    if (observer) observer->barrier_released();
+    if (kernel_observer) kernel_observer->barrier_released();
   }
 
   // The waiting lanes that are in the same operation as `lane`.
@@ -268,7 +268,7 @@ class BlockRunner {
       --warp_waiters_;
       ready_[ready_count_++] = &threads_[first + i];
     }
-    if (observer) observer->warp_released(first / warpSize, group);
+    if (kernel_observer) kernel_observer->warp_released(first / warpSize, group);
   }
 
   const Kernel* kernel_ = nullptr;
@@ -327,8 +327,9 @@ void* dynamic_shared_memory() { return runner != nullptr ? runner->dynamic_share
 
 void announce_shared(const volatile void* address, size_t bytes, const char* name, const char* file,
                      int line) {
-  if (observer) {
-    observer->shared_declared({{const_cast<const void*>(address), bytes}, name, {file, line}});
+  if (kernel_observer) {
+    kernel_observer->shared_declared(
+        {{const_cast<const void*>(address), bytes}, name, {file, line}});
   }
 }
 

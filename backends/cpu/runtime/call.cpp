@@ -8,6 +8,7 @@
 namespace hip_cpu {
 
 Observer* observer = nullptr;
+Observer* kernel_observer = nullptr;
 
 Runtime& runtime() {
   static Runtime* const instance = [] {
@@ -21,8 +22,11 @@ void attach(Observer* listener) {
   const std::lock_guard lock(runtime().mutex);
   observer = listener;
   runtime().observed = listener->settings();
+  if (runtime().observed.watch_kernels) kernel_observer = listener;
   for (const auto& [address, allocation] : runtime().allocations) observer->allocated(allocation);
 }
+
+bool has_observer() { return observer != nullptr; }
 
 int wavefront_size() { return settings().wavefront; }
 int worker_count() { return settings().workers; }
@@ -69,7 +73,8 @@ hipError_t run_call(const char* name, hipError_t (*body)(const void*), const voi
   host_thread.call = name;
   if (observer) observer->call_began(name);
   const hipError_t result = attempt(body, closure);
-  if (result != hipSuccess && result != hipErrorNotReady) host_thread.last_error = result;
+  const bool failed = result != hipSuccess && result != hipErrorNotReady;
+  if (failed || like().every_call_sets_last_error) host_thread.last_error = result;
   if (observer) observer->call_ended(name, result);
   return result;
 }

@@ -1,4 +1,5 @@
 // Copies and memsets: what is accepted, and when the host waits.
+#include <cstdio>
 #include <cstring>
 
 #include "runtime.hpp"
@@ -120,10 +121,18 @@ StreamPtr stream_for(Mode mode, hipStream_t handle) {
   StreamPtr stream = find_stream(handle);
   if (mode == Mode::blocking) {
     const char* reason = "a copy or memset that is not Async cannot be made during a capture";
-    forbid_during_capture(hipErrorStreamCaptureImplicit, reason);
+    forbid_during_capture(hipErrorStreamCaptureImplicit, reason,
+                          like().relaxed_capture_forbids_memcpy);
     forbid_in(stream->point, hipErrorStreamCaptureUnsupported, reason);
   }
   return stream;
+}
+
+// Whether the call may return before the copy is done, because the runtime has saved the source.
+bool is_staged(const Work& copy, Mode mode) {
+  return copy.pageable && copy.direction == hipMemcpyHostToDevice && copy.source.rows == 1 &&
+         copy.source.width <= like().staged_bytes &&
+         (mode == Mode::async || like().blocking_copy_is_staged);
 }
 
 void copy(const Rows& to, const Rows& from, hipMemcpyKind kind, Mode mode,
@@ -131,8 +140,16 @@ void copy(const Rows& to, const Rows& from, hipMemcpyKind kind, Mode mode,
   require(kind >= hipMemcpyHostToHost && kind <= hipMemcpyDefault, hipErrorInvalidMemcpyDirection);
   const StreamPtr stream = stream_for(mode, handle);
   if (to.empty()) return;
-  const TaskPtr task = submit(*stream, describe_copy(to, from, kind));
-  if (!task) return;
+  Work work = describe_copy(to, from, kind);
+  if (is_staged(work, mode) && !stream->capturing()) {
+    if (mode == Mode::blocking) {
+      host_wait(WaitKind::blocking_copy, outstanding_on_stream(*stream), stream->info.id);
+    }
+    const char* source = work.source.address;
+    work.staged = std::make_shared<std::vector<char>>(source, source + work.source.width);
+  }
+  const TaskPtr task = submit(*stream, std::move(work));
+  if (!task || task->staged) return;
   const bool within_device =
       is_device_only(task->source.kind) && is_device_only(task->destination.kind);
   if (mode == Mode::blocking && !within_device) {
@@ -151,7 +168,16 @@ hipError_t copy_call(const char* name, void* to, const void* from, size_t bytes,
 void copy_box(const hipMemcpy3DParms* box_copy, Mode mode, hipStream_t stream = nullptr) {
   require(box_copy != nullptr && box_copy->srcArray == nullptr && box_copy->dstArray == nullptr);
   const hipMemcpy3DParms& p = *box_copy;
-  copy(box(p.dstPtr, p.dstPos, p.extent), box(p.srcPtr, p.srcPos, p.extent), p.kind, mode, stream);
+  const Rows to = box(p.dstPtr, p.dstPos, p.extent), from = box(p.srcPtr, p.srcPos, p.extent);
+  const auto is_aligned = [](const Rows& rows) {
+    return reinterpret_cast<std::uintptr_t>(rows.address) % 4 == 0;
+  };
+  if (like().copy_3d_needs_alignment && !to.empty() && !(is_aligned(to) && is_aligned(from))) {
+    std::fputs("On ROCm a 3-D copy can hang unless both its corners are aligned to 4 bytes.\n",
+               stderr);
+    throw Failure{hipErrorInvalidValue};
+  }
+  copy(to, from, p.kind, mode, stream);
 }
 
 void fill(const Rows& to, std::uint32_t pattern, Mode mode, hipStream_t handle = nullptr) {
@@ -162,7 +188,9 @@ void fill(const Rows& to, std::uint32_t pattern, Mode mode, hipStream_t handle =
   work.fill = pattern;
   is_on_device(work.destination, Side::device);
   const TaskPtr task = submit(*stream, std::move(work));
-  if (mode == Mode::blocking && !is_device_only(task->destination.kind)) {
+  if (mode == Mode::async) return;
+  const bool at_offset = allocation_at(to.address)->address != to.address;
+  if (!is_device_only(task->destination.kind) || (at_offset && like().memset_at_offset_waits)) {
     host_wait(WaitKind::blocking_copy, {{task}}, stream->info.id);
   }
 }
@@ -201,7 +229,7 @@ void do_copy(const Task& task) {
   const Region& to = task.destination;
   for (size_t row = 0; row < to.rows; ++row) {
     char* target = to.row(row);
-    std::memmove(target, task.source.row(row), to.width);
+    std::memmove(target, task.staged ? task.staged->data() : task.source.row(row), to.width);
     // This changes every byte, and the exponent of every float by far more than any tolerance.
     for (size_t i = 0; task.corrupt && i < to.width; ++i) target[i] ^= 0x55;
   }
@@ -287,7 +315,7 @@ hipError_t hipMemcpy3DAsync(const hipMemcpy3DParms* parameters, hipStream_t stre
   return hip_call(__func__, [&] { copy_box(parameters, Mode::async, stream); });
 }
 
-// Comes after the null stream's work on both devices, and holds the host.
+// Comes after the null stream's work on both devices.
 hipError_t hipMemcpyPeer(void* to, int to_device, const void* from, int from_device, size_t bytes) {
   return hip_call(__func__, [&] {
     const StreamPtr stream = stream_for(Mode::blocking, nullptr);
@@ -300,8 +328,8 @@ hipError_t hipMemcpyPeer(void* to, int to_device, const void* from, int from_dev
     }
     if (bytes == 0) return;
     Work work = describe_copy(one_row(to, bytes), one_row(from, bytes), hipMemcpyDeviceToDevice);
-    host_wait(WaitKind::blocking_copy, {{submit(*stream, std::move(work), earlier)}},
-              stream->info.id);
+    const TaskPtr task = submit(*stream, std::move(work), earlier);
+    if (like().peer_copy_waits) host_wait(WaitKind::blocking_copy, {{task}}, stream->info.id);
   });
 }
 

@@ -52,7 +52,7 @@ void synchronize_device() {
   const char* reason = "the device cannot be synchronised during a capture";
   forbid_during_capture(hipErrorStreamCaptureUnsupported, reason);
   for (const auto& [id, stream] : runtime().devices[host_thread.device].streams) {
-    forbid_in(stream->point, hipErrorStreamCaptureUnsupported, reason);
+    forbid_in_unless_ended(stream->point, hipErrorStreamCaptureUnsupported, reason);
   }
   host_wait(WaitKind::device, outstanding_on_device(host_thread.device, WaitKind::device));
 }
@@ -72,11 +72,11 @@ hipError_t hipInit(unsigned flags) {
 }
 
 hipError_t hipDriverGetVersion(int* version) {
-  return hip_call(__func__, [&] { give(version, HIP_VERSION); });
+  return hip_call(__func__, [&] { give(version, like().version); });
 }
 
 hipError_t hipRuntimeGetVersion(int* version) {
-  return hip_call(__func__, [&] { give(version, HIP_VERSION); });
+  return hip_call(__func__, [&] { give(version, like().version); });
 }
 
 hipError_t hipGetDeviceCount(int* count) {

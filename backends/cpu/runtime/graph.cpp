@@ -1,5 +1,6 @@
 // Stream capture, and the replay of what was captured.
 #include <algorithm>
+#include <utility>
 
 #include "runtime.hpp"
 
@@ -21,7 +22,8 @@ struct Capture {
   StreamInfo origin;
   hipStreamCaptureMode mode = hipStreamCaptureModeGlobal;
   const HostThread* thread = nullptr;
-  bool spoilt = false;
+  bool invalidated = false;
+  bool ended = false;
 };
 
 namespace {
@@ -44,19 +46,24 @@ Graphs& graphs() {
   return *instance;
 }
 
-[[noreturn]] void violate(Capture& capture, hipError_t error, const char* reason) {
-  capture.spoilt = true;
+[[noreturn]] void refuse_in(const Capture& capture, hipError_t error, const char* reason) {
   refuse({RefusalKind::capture_violation, error, reason, {}, nullptr, 0, capture.origin.id});
 }
 
-Capture& sound_capture_of(const CapturePoint& point) {
+[[noreturn]] void violate(Capture& capture, hipError_t error, const char* reason) {
+  capture.invalidated = true;
+  refuse_in(capture, error, reason);
+}
+
+Capture& valid_capture_of(const CapturePoint& point) {
   Capture& capture = *point.capture.lock();
-  require(!capture.spoilt, hipErrorStreamCaptureInvalidated);
+  require(!capture.invalidated, hipErrorStreamCaptureInvalidated);
   return capture;
 }
 
 // Taking away the only owner ends the capture for all its streams and events.
-void end_capture(const Capture& capture) {
+void end_capture(Capture& capture) {
+  if (std::exchange(capture.ended, true)) return;
   if (observer) observer->capture_ended(capture.origin);
   auto& captures = graphs().captures;
   captures.erase(std::find_if(captures.begin(), captures.end(),
@@ -120,7 +127,7 @@ void replay(Executable& executable, Stream& stream) {
 }  // namespace
 
 void capture_work(Stream& stream, Work work) {
-  Graph& graph = sound_capture_of(stream.point).graph;
+  Graph& graph = valid_capture_of(stream.point).graph;
   work.id = ++runtime().last_operation;
   work.stream = stream.info;
   if (observer) observer->operation_captured(work);
@@ -134,7 +141,7 @@ void capture_work(Stream& stream, Work work) {
 }
 
 void capture_record(Stream& stream, Event& event) {
-  sound_capture_of(stream.point);
+  valid_capture_of(stream.point);
   event.point = stream.point;
   event.record = nullptr;
 }
@@ -142,10 +149,10 @@ void capture_record(Stream& stream, Event& event) {
 void capture_wait(Stream& stream, const Event& event) {
   if (event.point.capture.expired()) {
     if (!event.record) return;
-    violate(sound_capture_of(stream.point), hipErrorStreamCaptureIsolation,
+    violate(valid_capture_of(stream.point), hipErrorStreamCaptureIsolation,
             "a capturing stream cannot wait for an event recorded outside the capture");
   }
-  Capture& capture = sound_capture_of(event.point);
+  Capture& capture = valid_capture_of(event.point);
   if (stream.info.kind == StreamKind::null) {
     violate(capture, hipErrorStreamCaptureImplicit, "the null stream cannot join a capture");
   }
@@ -154,7 +161,7 @@ void capture_wait(Stream& stream, const Event& event) {
     stream.branch = capture.graph.branches++;
     return;
   }
-  if (&sound_capture_of(stream.point) != &capture) {
+  if (&valid_capture_of(stream.point) != &capture) {
     violate(capture, hipErrorStreamCaptureMerge, "the event belongs to another capture");
   }
   std::vector<size_t>& nodes = stream.point.nodes;
@@ -167,10 +174,15 @@ void forbid_in(const CapturePoint& point, hipError_t error, const char* reason) 
   if (const auto capture = point.capture.lock()) violate(*capture, error, reason);
 }
 
-void forbid_during_capture(hipError_t error, const char* reason) {
+void forbid_in_unless_ended(const CapturePoint& point, hipError_t error, const char* reason) {
+  const auto capture = point.capture.lock();
+  if (capture && !capture->ended) violate(*capture, error, reason);
+}
+
+void forbid_during_capture(hipError_t error, const char* reason, bool even_if_relaxed) {
   for (const auto& capture : graphs().captures) {
     const bool own = capture->thread == &host_thread;
-    if (capture->mode == hipStreamCaptureModeGlobal ||
+    if (capture->mode == hipStreamCaptureModeGlobal || even_if_relaxed ||
         (own && capture->mode == hipStreamCaptureModeThreadLocal)) {
       violate(*capture, error, reason);
     }
@@ -181,8 +193,8 @@ void forbid_null_stream_during_capture(const Stream& stream) {
   if (stream.info.kind != StreamKind::null || graphs().captures.empty()) return;
   for (const auto& [id, other] : runtime().devices[stream.info.device].streams) {
     if (other->blocking()) {
-      forbid_in(other->point, hipErrorStreamCaptureImplicit,
-                "the null stream cannot be used while a blocking stream is capturing");
+      forbid_in_unless_ended(other->point, hipErrorStreamCaptureImplicit,
+                             "the null stream cannot be used while a blocking stream is capturing");
     }
   }
 }
@@ -194,8 +206,9 @@ StreamPtr stream_outside_capture(hipStream_t handle, const char* reason) {
   return stream;
 }
 
-void abandon_capture(const Stream& stream) {
+void abandon_capture(Stream& stream) {
   if (stream.capturing() && stream.branch == 0) end_capture(*stream.point.capture.lock());
+  stream.failed_capture = nullptr;
 }
 
 }  // namespace hip_cpu
@@ -209,6 +222,7 @@ hipError_t hipStreamBeginCapture(hipStream_t handle, hipStreamCaptureMode mode) 
       refuse(RefusalKind::capture_violation, hipErrorStreamCaptureUnsupported,
              "the null stream cannot be captured");
     }
+    if (stream->failed_capture && stream->failed_capture->invalidated) abandon_capture(*stream);
     if (stream->capturing()) {
       refuse(RefusalKind::capture_violation, hipErrorIllegalState,
              "the stream is already capturing");
@@ -237,11 +251,13 @@ hipError_t hipStreamEndCapture(hipStream_t handle, hipGraph_t* graph) {
       violate(*capture, hipErrorStreamCaptureWrongThread, "another thread began the capture");
     }
     end_capture(*capture);
-    require(!capture->spoilt, hipErrorStreamCaptureInvalidated);
+    if (like().failed_capture_keeps_streams) stream->failed_capture = capture;
+    require(!capture->invalidated, hipErrorStreamCaptureInvalidated);
     if (!is_joined(capture->graph, stream->point.nodes)) {
-      violate(*capture, hipErrorStreamCaptureUnjoined,
-              "a forked stream was not joined back through an event");
+      refuse_in(*capture, hipErrorStreamCaptureUnjoined,
+                "a forked stream was not joined back through an event");
     }
+    stream->failed_capture = nullptr;
     graphs().captured[++graphs().last_id] = std::make_shared<Graph>(std::move(capture->graph));
     *graph = to_handle<hipGraph_t>(graphs().last_id);
   });
@@ -252,7 +268,8 @@ hipError_t hipStreamIsCapturing(hipStream_t stream, hipStreamCaptureStatus* stat
     require(status != nullptr);
     *status = hipStreamCaptureStatusNone;
     if (const auto capture = find_stream(stream)->point.capture.lock()) {
-      *status = capture->spoilt ? hipStreamCaptureStatusInvalidated : hipStreamCaptureStatusActive;
+      *status =
+          capture->invalidated ? hipStreamCaptureStatusInvalidated : hipStreamCaptureStatusActive;
     }
   });
 }

@@ -51,21 +51,23 @@ void require_launch(bool condition, hipError_t error, const char* reason) {
 void check_launch(const LaunchConfig& config, bool named_directly) {
   const dim3 grid = config.grid;
   const dim3 block = config.block;
-  const hipError_t invalid = hipErrorInvalidConfiguration;
+  const hipError_t invalid = like().invalid_launch;
   require_launch(std::min({grid.x, grid.y, grid.z}) > 0, invalid, "the grid has no blocks");
   require_launch(std::min({block.x, block.y, block.z}) > 0, invalid, "the block has no threads");
   const unsigned threads = block.x * block.y * block.z;
-  require_launch(std::max({block.x, block.y, block.z, threads}) <= max_block_threads, invalid,
-                 "a block has at most 1024 threads");
-  require_launch(grid.x <= max_grid_x && std::uint64_t{grid.x} * block.x <= UINT32_MAX, invalid,
-                 "a grid has fewer than 2^31 blocks and 2^32 threads along x");
+  require_launch(std::max({block.x, block.y, block.z, threads}) <= max_block_threads,
+                 like().oversized_block, "a block has at most 1024 threads");
+  const bool fits_32_bits = std::uint64_t{grid.x} * block.x <= UINT32_MAX;
+  require_launch(grid.x <= max_grid_x && (fits_32_bits || !like().grid_threads_fit_32_bits),
+                 invalid, "a grid has fewer than 2^31 blocks and 2^32 threads along x");
   require_launch(std::max(grid.y, grid.z) <= max_grid_yz, invalid,
                  "a grid has at most 65535 blocks along y and z");
   require_launch(config.shared_bytes <= max_shared_bytes, hipErrorInvalidValue,
                  "a block has at most 64 KiB of shared memory");
   if (!named_directly) return;
   const auto bound = launch_bounds().find(bare_name(config.name));
-  require_launch(bound == launch_bounds().end() || threads <= bound->second, hipErrorLaunchFailure,
+  require_launch(bound == launch_bounds().end() || threads <= bound->second,
+                 like().beyond_launch_bounds,
                  "the block has more threads than the kernel's __launch_bounds__");
 }
 
@@ -116,7 +118,8 @@ hipError_t find_kernel(const char* call, const void* kernel, void** arguments, K
 hipError_t queue_kernel(const LaunchConfig& config, const BoundKernel& kernel) {
   return hip_call(config.call, [&] {
     const StreamPtr stream = find_stream(config.stream);
-    require_launch(stream->info.device == host_thread.device, hipErrorInvalidHandle,
+    require_launch(stream->info.device == host_thread.device || !like().launch_checks_stream_device,
+                   hipErrorInvalidHandle,
                    "the stream belongs to another device than the current one");
     check_launch(config, kernel.named_directly);
     Work work(OperationKind::kernel);

@@ -3,6 +3,8 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <list>
+#include <utility>
 
 #include "runtime.hpp"
 
@@ -116,6 +118,9 @@ bool is_for_hip_free(const Allocation& allocation) {
          allocation.kind != MemoryKind::registered;
 }
 bool is_pinned(const Allocation& allocation) { return allocation.kind == MemoryKind::pinned; }
+bool is_accepted_by_hip_free(const Allocation& allocation) {
+  return is_for_hip_free(allocation) || (is_pinned(allocation) && like().free_accepts_pinned);
+}
 bool is_registered(const Allocation& allocation) {
   return allocation.kind == MemoryKind::registered;
 }
@@ -142,20 +147,35 @@ Allocation take(void* pointer, bool (*suits)(const Allocation&), hipError_t erro
   return allocation;
 }
 
+// Returns at once. The pages stay mapped until a later call finds `tasks` done, since these may
+// still use them.
+void unmap_after(const Region& memory, Dependencies tasks) {
+  static auto* const pending = new std::list<std::pair<Region, Dependencies>>;
+  pending->emplace_back(memory, std::move(tasks));
+  for (auto each = pending->begin(); each != pending->end();) {
+    const bool unused = all_done(each->second);
+    if (unused) unmap(each->first);
+    each = unused ? pending->erase(each) : std::next(each);
+  }
+}
+
 void release(void* pointer, bool (*suits)(const Allocation&),
              hipError_t error = hipErrorInvalidValue) {
   if (pointer == nullptr) return;
   forbid_during_capture(hipErrorStreamCaptureUnsupported,
                         "memory cannot be freed during a capture");
   const Allocation allocation = take(pointer, suits, error);
+  const bool all_devices = !is_for_hip_free(allocation) && like().host_free_waits_for_all_devices;
   Dependencies tasks;
   for (int device = 0; device < settings().devices; ++device) {
-    if (device != allocation.device && is_for_hip_free(allocation)) continue;
+    if (device != allocation.device && !all_devices) continue;
     const Dependencies more = outstanding_on_device(device, WaitKind::free);
     tasks.insert(tasks.end(), more.begin(), more.end());
   }
-  host_wait(WaitKind::free, tasks);
+  const bool waits = allocation.kind != MemoryKind::stream_ordered || like().pool_free_waits;
+  if (waits) host_wait(WaitKind::free, tasks);
   if (observer) observer->freed(allocation);
+  if (!waits) return unmap_after(whole(allocation), std::move(tasks));
   const Unlocked unlocked;
   unmap(whole(allocation));
 }
@@ -286,7 +306,7 @@ hipError_t hipMallocHost(void** pointer, size_t bytes) {
 }
 
 hipError_t hipFree(void* pointer) {
-  return hip_call(__func__, [&] { release(pointer, is_for_hip_free); });
+  return hip_call(__func__, [&] { release(pointer, is_accepted_by_hip_free); });
 }
 
 hipError_t hipFreeAsync(void* pointer, hipStream_t handle) {

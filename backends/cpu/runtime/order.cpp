@@ -98,18 +98,17 @@ const StreamPtr& null_stream(int device) {
   return stream;
 }
 
-StreamPtr find_stream(hipStream_t handle) {
+StreamPtr find_stream(hipStream_t handle, hipError_t if_unknown) {
   if (handle == nullptr || handle == hipStreamLegacy) return null_stream(host_thread.device);
   if (handle == hipStreamPerThread) return per_thread_stream();
   for (const Device& device : runtime().devices) {
     const auto found = device.streams.find(to_id(handle));
     if (found != device.streams.end()) return found->second;
   }
-  refuse(RefusalKind::bad_handle, hipErrorContextIsDestroyed,
-         "the stream was destroyed, or never created");
+  refuse(RefusalKind::bad_handle, if_unknown, "the stream was destroyed, or never created");
 }
 
-void retire_stream(const Stream& stream) {
+void retire_stream(Stream& stream) {
   abandon_capture(stream);
   Device& device = runtime().devices[stream.info.device];
   if (stream.last && (observer || !stream.last->done)) device.retired.push_back(stream.last);
@@ -180,9 +179,12 @@ void host_wait(WaitKind kind, const Dependencies& tasks, Id stream, Id event) {
   if (observer) observer->host_wait_ended(wait);
 }
 
+bool all_done(const Dependencies& tasks) {
+  return std::all_of(tasks.begin(), tasks.end(), [](const auto& each) { return each.task->done; });
+}
+
 hipError_t host_query(const Dependencies& tasks, Id stream, Id event) {
-  const auto is_done = [](const Dependency& each) { return each.task->done; };
-  if (!std::all_of(tasks.begin(), tasks.end(), is_done)) return hipErrorNotReady;
+  if (!all_done(tasks)) return hipErrorNotReady;
   host_wait(WaitKind::query, tasks, stream, event);
   return hipSuccess;
 }

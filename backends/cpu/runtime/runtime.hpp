@@ -27,7 +27,8 @@ struct Kernel {
 // An operation with all that is needed to do it. A graph keeps these and queues copies of them.
 struct Work : Operation {
   std::shared_ptr<const Kernel> code;
-  std::uint32_t fill = 0;  // memset: a pattern of four bytes
+  std::shared_ptr<const std::vector<char>> staged;  // copy: the source, saved at the call
+  std::uint32_t fill = 0;                           // memset: a pattern of four bytes
   hipHostFn_t function = nullptr;
   hipStreamCallback_t callback = nullptr;
   hipStream_t callback_stream = nullptr;
@@ -80,7 +81,8 @@ struct Stream {
   std::uint64_t null_position_seen = 0;  // the null stream's latest task that this one comes after
   std::uint64_t position_null_saw = 0;   // and the reverse
   CapturePoint point;
-  size_t branch = 0;  // during a capture; 0 is the stream that began it
+  size_t branch = 0;                        // during a capture; 0 is the stream that began it
+  std::shared_ptr<Capture> failed_capture;  // keeps it from expiring, as on ROCm
 
   bool blocking() const {
     return info.kind == StreamKind::blocking || info.kind == StreamKind::per_thread;
@@ -119,6 +121,7 @@ struct Runtime {
 // Never destroyed: its threads, and the program's destructors, may use it while the process ends.
 Runtime& runtime();
 extern Observer* observer;
+extern Observer* kernel_observer;  // the same, if it watches kernels
 
 // Trivially destructible, so that HIP can be called from any destructor.
 struct HostThread {
@@ -194,8 +197,8 @@ void block_until_done(Task& task);
 // ---- order.cpp: HIP's ordering rules
 StreamPtr make_stream(StreamKind kind, int device, int priority);
 const StreamPtr& null_stream(int device);
-StreamPtr find_stream(hipStream_t handle);
-void retire_stream(const Stream& stream);
+StreamPtr find_stream(hipStream_t handle, hipError_t if_unknown = hipErrorContextIsDestroyed);
+void retire_stream(Stream& stream);
 // Queues `work` behind what the rules and `also` name.
 TaskPtr enqueue(Stream& stream, Work work, const Dependencies& also = {});
 // Queues `work` for the call in progress. If the stream is capturing, captures it and returns null.
@@ -203,20 +206,22 @@ TaskPtr submit(Stream& stream, Work work, const Dependencies& also = {});
 Dependencies outstanding_on_stream(const Stream& stream);
 Dependencies outstanding_on_device(int device, WaitKind purpose);
 void host_wait(WaitKind kind, const Dependencies& tasks, Id stream = 0, Id event = 0);
+bool all_done(const Dependencies& tasks);
 // As host_wait() if all are done. Otherwise hipErrorNotReady.
 hipError_t host_query(const Dependencies& tasks, Id stream = 0, Id event = 0);
 Edge edge_to(const Task& task, EdgeKind kind);
 
-// ---- graph.cpp. The forbid functions fail the call, and spoil the capture, if there is one.
+// ---- graph.cpp. The forbid functions fail the call, and invalidate the capture, if there is one.
 void capture_work(Stream& stream, Work work);
 void capture_record(Stream& stream, Event& event);
 void capture_wait(Stream& stream, const Event& event);
 void forbid_in(const CapturePoint& point, hipError_t error, const char* reason);
-void forbid_during_capture(hipError_t error, const char* reason);
+void forbid_in_unless_ended(const CapturePoint& point, hipError_t error, const char* reason);
+void forbid_during_capture(hipError_t error, const char* reason, bool even_if_relaxed = false);
 void forbid_null_stream_during_capture(const Stream& stream);
 // The stream for a call that cannot be captured. `reason` says why, if the stream is capturing.
 StreamPtr stream_outside_capture(hipStream_t handle, const char* reason);
-void abandon_capture(const Stream& stream);
+void abandon_capture(Stream& stream);
 
 // ---- memory.cpp
 const Allocation* allocation_at(const void* pointer);

@@ -9,6 +9,8 @@
 #include <cstring>
 #include <string>
 
+#include "host_memory.hpp"
+
 namespace hip_cpu {
 namespace {
 
@@ -47,6 +49,16 @@ Fault read_fault() {
           static_cast<std::uint64_t>(number)};
 }
 
+Imitation read_imitation() {
+  const char* name = "HIP_LESSONS_CPU_LIKE";
+  if (variable_if_set(name) == nullptr) return {};
+  const std::string runtime = variable_if_set(name);
+  if (runtime == "rocm6") return like_rocm6();
+  if (runtime == "rocm7") return like_rocm7();
+  if (runtime == "cuda") return like_cuda();
+  reject(name, "rocm6, rocm7 or cuda");
+}
+
 int usable_cores() {
 #ifdef __linux__
   cpu_set_t cores;
@@ -72,58 +84,8 @@ Settings read_settings() {
   // the guarded fiber stacks within Linux's default limit on memory mappings.
   result.workers = std::clamp(usable_cores(), 4, 16);
   result.fault = read_fault();
+  result.like = read_imitation();
   return result;
-}
-
-std::string read_text(const std::string& path) {
-  std::string text;
-  if (std::FILE* file = std::fopen(path.c_str(), "r")) {
-    char buffer[4096];
-    while (const size_t count = std::fread(buffer, 1, sizeof buffer, file))
-      text.append(buffer, count);
-    std::fclose(file);
-  }
-  return text;
-}
-
-// What follows `key` in `text`, to the end of that line.
-std::string after(const std::string& text, const std::string& key) {
-  const size_t found = text.find(key);
-  if (found == std::string::npos) return "";
-  const size_t start = found + key.size();
-  return text.substr(start, text.find('\n', start) - start);
-}
-
-size_t to_size(const std::string& text) { return std::strtoull(text.c_str(), nullptr, 10); }
-
-struct GroupFiles {
-  const char* marker;  // in /proc/self/cgroup, before the group's path
-  const char* mount;
-  const char* limit;
-  const char* usage;
-  const char* cache_prefix;  // in memory.stat
-};
-
-// Every group from this process's up to the root may set a limit.
-void apply_group_limits(const std::string& root, const GroupFiles& files, HostMemory& memory) {
-  std::string group = after("\n" + read_text(root + "/proc/self/cgroup"), files.marker);
-  const std::string mount = root + files.mount;
-  const std::string prefix = std::string("\n") + files.cache_prefix;
-  for (;; group.erase(group.rfind('/'))) {
-    const std::string folder = mount + group + "/";
-    const size_t limit = to_size(read_text(folder + files.limit));
-    if (limit != 0 && limit < SIZE_MAX / 4) {
-      // The kernel drops cached files before it kills.
-      const std::string statistics = "\n" + read_text(folder + "memory.stat");
-      const size_t cache = to_size(after(statistics, prefix + "inactive_file ")) +
-                           to_size(after(statistics, prefix + "active_file "));
-      const size_t usage = to_size(read_text(folder + files.usage));
-      const size_t used = std::min(limit, usage - std::min(usage, cache));
-      memory.total_bytes = std::min(memory.total_bytes, limit);
-      memory.available_bytes = std::min(memory.available_bytes, limit - used);
-    }
-    if (group.find('/') == std::string::npos) return;
-  }
 }
 
 }  // namespace
@@ -134,21 +96,11 @@ const Settings& settings() {
 }
 
 HostMemory host_memory(const char* root) {
-  const std::string table = read_text(std::string(root) + "/proc/meminfo");
-  HostMemory memory{to_size(after(table, "MemTotal:")) * 1024,
-                    to_size(after(table, "MemAvailable:")) * 1024};
-  if (memory.total_bytes == 0) {
-    memory.total_bytes = static_cast<size_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
-  }
-  if (table.find("MemAvailable:") == std::string::npos) {
-    memory.available_bytes = memory.total_bytes / 2;
-  }
-  apply_group_limits(root, {"\n0::", "/sys/fs/cgroup", "memory.max", "memory.current", ""}, memory);
-  apply_group_limits(root,
-                     {":memory:", "/sys/fs/cgroup/memory", "memory.limit_in_bytes",
-                      "memory.usage_in_bytes", "total_"},
-                     memory);
-  return memory;
+  const lesson::host::Memory memory = lesson::host::memory(root);
+  const double installed_bytes = 1.0 * sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+  const double total_bytes = std::min(memory.total_bytes, installed_bytes);
+  return {static_cast<size_t>(total_bytes),
+          static_cast<size_t>(std::min(memory.available_bytes, total_bytes))};
 }
 
 }  // namespace hip_cpu

@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "imitation.hpp"
+
 namespace hip_cpu {
 
 constexpr int max_devices = 16;
@@ -26,10 +28,12 @@ struct Settings {
   int wavefront = 64;
   int workers = 0;
   Fault fault;
+  Imitation like;
 };
 
 // A bad value in the environment ends the program with a message and status 2.
 const Settings& settings();
+inline const Imitation& like() { return settings().like; }
 
 struct HostMemory {
   size_t total_bytes = 0;

@@ -17,7 +17,13 @@ void create_stream(hipStream_t* handle, unsigned flags, int priority) {
 }
 
 StreamPtr stream_to_wait_for(hipStream_t handle) {
-  return stream_outside_capture(handle, "a capturing stream cannot be synchronised or queried");
+  StreamPtr stream =
+      stream_outside_capture(handle, "a capturing stream cannot be synchronised or queried");
+  if (like().capture_forbids_stream_waits) {
+    forbid_during_capture(hipErrorStreamCaptureUnsupported,
+                          "no stream can be synchronised or queried during a capture");
+  }
+  return stream;
 }
 
 void create_event(hipEvent_t* handle, unsigned flags) {
@@ -26,6 +32,8 @@ void create_event(hipEvent_t* handle, unsigned flags) {
                              hipEventDisableSystemFence | hipEventReleaseToDevice |
                              hipEventReleaseToSystem;
   require(handle != nullptr && (flags & ~known) == 0);
+  constexpr unsigned releases = hipEventReleaseToDevice | hipEventReleaseToSystem;
+  require(like().release_flags_combine || (flags & releases) != releases);
   const Id id = ++last_id;
   runtime().events[id] = {id, host_thread.device, flags, nullptr, {}};
   if (observer) observer->event_created(id, flags);
@@ -41,10 +49,19 @@ Event& find_event(hipEvent_t handle) {
   return found->second;
 }
 
-const Event& event_to_wait_for(hipEvent_t handle) {
+const Event& uncaptured_event(hipEvent_t handle) {
   const Event& event = find_event(handle);
   forbid_in(event.point, hipErrorCapturedEvent,
             "an event recorded in a capture cannot be synchronised, queried or timed");
+  return event;
+}
+
+const Event& event_to_wait_for(hipEvent_t handle) {
+  const Event& event = uncaptured_event(handle);
+  if (like().capture_forbids_event_waits) {
+    forbid_during_capture(hipErrorStreamCaptureUnsupported,
+                          "no event can be synchronised or queried during a capture");
+  }
   return event;
 }
 
@@ -110,14 +127,16 @@ hipError_t hipStreamDestroy(hipStream_t handle) {
              "the null stream and hipStreamPerThread cannot be destroyed");
     }
     const StreamPtr stream = find_stream(handle);
-    host_wait(WaitKind::stream_destroy, outstanding_on_stream(*stream), stream->info.id);
+    if (like().stream_destroy_waits) {
+      host_wait(WaitKind::stream_destroy, outstanding_on_stream(*stream), stream->info.id);
+    }
     retire_stream(*stream);
   });
 }
 
 hipError_t hipStreamGetFlags(hipStream_t stream, unsigned* flags) {
   return hip_call(__func__, [&] {
-    require(flags != nullptr);
+    require(flags != nullptr && (stream != nullptr || like().null_stream_has_flags));
     const bool non_blocking = find_stream(stream)->info.kind == StreamKind::non_blocking;
     *flags = non_blocking ? hipStreamNonBlocking : hipStreamDefault;
   });
@@ -147,7 +166,7 @@ hipError_t hipStreamSynchronize(hipStream_t handle) {
 hipError_t hipStreamWaitEvent(hipStream_t stream_handle, hipEvent_t event_handle, unsigned flags) {
   return hip_call(__func__, [&] {
     require(flags == 0);
-    const StreamPtr stream = find_stream(stream_handle);
+    const StreamPtr stream = find_stream(stream_handle, like().wait_on_bad_stream);
     const Event& event = find_event(event_handle);
     if (stream->capturing() || !event.point.capture.expired()) return capture_wait(*stream, event);
     Work wait(OperationKind::event_wait);
@@ -230,8 +249,8 @@ hipError_t hipEventSynchronize(hipEvent_t handle) {
 hipError_t hipEventElapsedTime(float* elapsed_ms, hipEvent_t start_handle, hipEvent_t stop_handle) {
   return hip_call(__func__, [&] {
     require(elapsed_ms != nullptr);
-    const Event& start = event_to_wait_for(start_handle);
-    const Event& stop = event_to_wait_for(stop_handle);
+    const Event& start = uncaptured_event(start_handle);
+    const Event& stop = uncaptured_event(stop_handle);
     require_timed_interval(start, stop);
     *elapsed_ms = static_cast<float>(stop.record->time_ns - start.record->time_ns) / 1e6F;
     if (observer) {

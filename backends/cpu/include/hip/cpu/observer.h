@@ -180,7 +180,7 @@ struct Refusal {
   Span memory;
   const Allocation* allocation = nullptr;  // the live allocation that `memory` starts in
   Id event = 0;
-  Id stream = 0;  // capture_violation: the stream on which the spoilt capture began
+  Id stream = 0;  // capture_violation: the stream on which the invalidated capture began
 };
 
 struct BlockInfo {
@@ -209,6 +209,8 @@ class Observer {
     bool keep_freed_addresses = false;
     // The blocks of a kernel run in order on one worker. Different kernels still run at once.
     bool one_worker_per_kernel = false;
+    // Without this, nothing is shown of what happens on a worker, and kernels keep their speed.
+    bool watch_kernels = true;
   };
 
   virtual ~Observer() = default;
@@ -269,6 +271,8 @@ class Observer {
 
 // The observer must outlive the program's threads: never destroy it. Safe in static initialisation.
 void attach(Observer* observer);
+// There is room for one.
+bool has_observer();
 
 int wavefront_size();
 // How many blocks can run at once. With that many spinning, no other kernel or memset can begin.

@@ -1,0 +1,1 @@
+../../../common/report/host_memory.hpp
