@@ -8,8 +8,6 @@ if(PROJECT_IS_TOP_LEVEL)
   if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
   endif()
-  # Kernels on the CPU run as fast as with -O3, and a lesson builds a sixth sooner.
-  string(REPLACE "-O3" "-O2 -ftree-vectorize" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
   set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
   # BACKEND and ARCH are the names that the Makefile takes.
   foreach(setting BACKEND ARCH)
@@ -55,6 +53,7 @@ endif()
 enable_testing()
 include(cmake/testing.cmake)
 include(cmake/lessons.cmake)
+include(cmake/compat.cmake)
 
 add_subdirectory(checker)
 add_subdirectory(tools)

@@ -48,8 +48,10 @@ $(lessons): configure
 	+@$(call build,$(backend),lesson_$@)
 
 ## make run: Build and run the course in order (ARGS=... goes to every program)
-run: all
-	@root=$$PWD && cd "./$(LESSON)" && \
+# A program that does not build must not keep the others from running.
+run: configure
+	+@rm -f $(build_dir)/incomplete && { $(call build,$(backend),$(lesson_target)) -- -k || touch $(build_dir)/incomplete; }
+	@root=$$PWD && cd "./$(LESSON)" && CMAKE='$(CMAKE)' \
 	  "$$root/tools/run-course" "$$root/$(build_dir)" '$(LESSON)' '$(PROGRAM)' $(ARGS)
 
 # CTest lists what it skipped, but leaves the reasons in its log.

@@ -1,112 +1,100 @@
 // Lesson 01, going further: how HIP reports errors.
 //
-// A call returns a status. A launch returns nothing, and leaves its status in a slot that each
+// A call returns a status. A launch returns nothing, and leaves its status in a variable that each
 // host thread has: the last error. This program makes three mistakes on purpose.
 #include <hip/hip_runtime.h>
 
+#include <cstdio>
 #include <string>
+#include <vector>
 
 #include "lesson.hpp"
 
 namespace {
 
+const char* const usage = "Makes mistakes on purpose, and shows how HIP reports them.";
+
 __global__ void set_flag(int* flag) {
   if (threadIdx.x == 0) *flag = 1;
 }
 
-// Prints nothing yet, but makes sure that each step gave what the lesson says it gives.
-void expect(lesson::Table& table, const std::string& step, hipError_t status, hipError_t expected) {
-  lesson::require(status == expected, step + " gives " + hipGetErrorName(expected) + ", not " +
-                                          hipGetErrorName(status));
-  table.add({step, hipGetErrorName(status), hipGetErrorString(status)});
-}
+struct Step {
+  std::string name;
+  hipError_t status;
+  hipError_t expected;
+};
 
-// hipPeekAtLastError reads the slot. hipGetLastError reads it and empties it.
-void peek_and_get(lesson::Table& table) {
-  int device_count = 0;
+// hipPeekAtLastError reads the last error. hipGetLastError reads it and resets it.
+void peek_and_get(std::vector<Step>& steps) {
+  int device_count = 0;  // devices are numbered from 0, so no device has this number
   HIP_CHECK(hipGetDeviceCount(&device_count));
-  const hipError_t status = hipSetDevice(device_count);  // one past the last device
-  const hipError_t first_peek = hipPeekAtLastError();
-  const hipError_t second_peek = hipPeekAtLastError();
-  const hipError_t first_get = hipGetLastError();
-  const hipError_t second_get = hipGetLastError();
-
-  expect(table, "select a missing device", status, hipErrorInvalidDevice);
-  expect(table, "peek", first_peek, status);
-  expect(table, "peek again", second_peek, status);
-  expect(table, "get", first_get, status);
-  expect(table, "get again", second_get, hipSuccess);
+  steps.push_back({"select a missing device", hipSetDevice(device_count), hipErrorInvalidDevice});
+  steps.push_back({"peek", hipPeekAtLastError(), hipErrorInvalidDevice});
+  steps.push_back({"peek again", hipPeekAtLastError(), hipErrorInvalidDevice});
+  steps.push_back({"get", hipGetLastError(), hipErrorInvalidDevice});
+  steps.push_back({"get again", hipGetLastError(), hipSuccess});
 }
 
-// A program may recover from an error, here perhaps by asking for less. It must then empty the
-// slot, or the next HIP_CHECK_LAUNCH would blame an innocent launch.
-void allocate_too_much(lesson::Table& table) {
+// A program may recover from an error, here perhaps by asking for less. It must then reset the last
+// error, or the next HIP_CHECK_LAUNCH would blame an innocent launch.
+void allocate_too_much(std::vector<Step>& steps) {
   void* d_huge = nullptr;
-  const hipError_t status = hipMalloc(&d_huge, size_t{1} << 50);
-  const hipError_t left_behind = hipGetLastError();
-
-  expect(table, "allocate 1 PiB", status, hipErrorOutOfMemory);
-  expect(table, "get", left_behind, status);
+  steps.push_back({"allocate 1 PiB", hipMalloc(&d_huge, size_t{1} << 50), hipErrorOutOfMemory});
+  steps.push_back({"get", hipGetLastError(), hipErrorOutOfMemory});
 }
 
-// Launches one block and returns the launch's status. `ran` tells whether the kernel ran.
-hipError_t try_launch(int threads_in_block, int* ran) {
-  int* d_flag = nullptr;
-  HIP_CHECK(hipMalloc(&d_flag, sizeof(int)));
-  HIP_CHECK(hipMemset(d_flag, 0, sizeof(int)));
-  hipLaunchKernelGGL(set_flag, 1, threads_in_block, 0, nullptr, d_flag);
+// Launches one block and returns the launch's status.
+hipError_t try_launch(int threads_in_block) {
+  int *d_ran = nullptr, h_ran = -1;
+  HIP_CHECK(hipMalloc(&d_ran, sizeof(int)));
+  HIP_CHECK(hipMemset(d_ran, 0, sizeof(int)));
+  set_flag<<<1, threads_in_block>>>(d_ran);
   const hipError_t status = hipGetLastError();
   // These succeed even after a refused launch. Nothing else will tell that the kernel never ran.
-  HIP_CHECK(hipMemcpy(ran, d_flag, sizeof(int), hipMemcpyDeviceToHost));
-  HIP_CHECK(hipFree(d_flag));
+  HIP_CHECK(hipMemcpy(&h_ran, d_ran, sizeof(int), hipMemcpyDeviceToHost));
+  HIP_CHECK(hipFree(d_ran));
+  lesson::require(h_ran == (status == hipSuccess), "the kernel runs unless its launch is refused");
   return status;
 }
 
-void refuse_a_launch(lesson::Run& run, lesson::Table& table) {
-  const int too_many = 2 * run.device().maxThreadsPerBlock;
-  int ran = -1;
-  const hipError_t status = try_launch(too_many, &ran);
-  // Which of the two codes it is depends on the runtime and its version.
+void launch_too_many_threads(std::vector<Step>& steps) {
+  int device = 0, most = 0;
+  HIP_CHECK(hipGetDevice(&device));
+  HIP_CHECK(hipDeviceGetAttribute(&most, hipDeviceAttributeMaxThreadsPerBlock, device));
+  const hipError_t status = try_launch(2 * most);
+  // Which of these two codes it is depends on the runtime and its version.
   const hipError_t expected =
-      status == hipErrorInvalidValue ? hipErrorInvalidValue : hipErrorInvalidConfiguration;
-  expect(table, lesson::format("launch %d threads", too_many), status, expected);
-  lesson::require(ran == 0, "a refused kernel does not run");
-
-  expect(table, "launch 64 threads", try_launch(64, &ran), hipSuccess);
-  lesson::require(ran == 1, "the device still works after a refused launch");
-
-  run.notice(lesson::format(
-      "The launch of %d threads in one block was refused with %s, yet the copy after it succeeded "
-      "and brought back old data. Check every launch.",
-      too_many, hipGetErrorName(status)));
+      status == hipErrorInvalidValue ? status : hipErrorInvalidConfiguration;
+  steps.push_back({"launch " + std::to_string(2 * most) + " threads", status, expected});
+  steps.push_back({"launch 64 threads", try_launch(64), hipSuccess});
 }
 
-// Whether an error survives a later call that succeeds. From ROCm 7, and on CUDA, it does.
-bool error_outlives_success() {
+// ROCm 7 and CUDA keep an error until it is fetched. Before ROCm 7, the next success erases it.
+hipError_t last_error_after_success() {
   int device = 0;
-  const hipError_t status = hipSetDevice(-1);
+  lesson::require(hipSetDevice(-1) == hipErrorInvalidDevice, "device -1 is refused");
   HIP_CHECK(hipGetDevice(&device));
-  const hipError_t later = hipGetLastError();
-  lesson::require(status == hipErrorInvalidDevice, "device -1 is refused");
-  lesson::require(later == status || later == hipSuccess, "no other error appears");
-  return later == status;
+  return hipGetLastError();
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
-  lesson::Run run(argc, argv, "Makes mistakes on purpose, and shows how HIP reports them.");
+  lesson::Run run(argc, argv, usage);
+  std::vector<Step> steps;
+  peek_and_get(steps);
+  allocate_too_much(steps);
+  launch_too_many_threads(steps);
 
   lesson::Table table("errors", "Each step and its status",
                       {"step", "hipGetErrorName", "hipGetErrorString"});
-  peek_and_get(table);
-  allocate_too_much(table);
-  refuse_a_launch(run, table);
+  for (const auto& [name, status, expected] : steps) {
+    lesson::require(status == expected, name + " gives " + hipGetErrorName(expected) + ", not " +
+                                            hipGetErrorName(status));
+    table.add({name, hipGetErrorName(status), hipGetErrorString(status)});
+  }
   run.print(table);
-
-  run.notice(error_outlives_success()
-                 ? "This runtime keeps an error until it is fetched. ROCm before 7.0 lets the next "
-                   "successful call erase it, so fetch it at once."
-                 : "This runtime lets the next successful call erase an error: fetch it at once.");
+  std::printf("\nThe last error after a failure and then a success: %s\n",
+              hipGetErrorName(last_error_after_success()));
   return run.finish();
 }

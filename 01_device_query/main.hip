@@ -12,6 +12,8 @@
 
 namespace {
 
+const char* const usage = "Lists the devices, and runs a kernel on each to confirm the list.";
+
 // What a kernel finds out about the device that it runs on.
 struct Seen {
   int wavefront_size;
@@ -24,7 +26,12 @@ __global__ void look_around(Seen* seen) {
   if (threadIdx.x == 0) seen->wavefront_size = warpSize;
 }
 
-void describe(lesson::Run& run, int device) {
+std::string xyz(const int* size) {
+  return std::to_string(size[0]) + " x " + std::to_string(size[1]) + " x " +
+         std::to_string(size[2]);
+}
+
+lesson::Table describe(int device) {
   hipDeviceProp_t props;
   HIP_CHECK(hipGetDeviceProperties(&props, device));
 
@@ -33,21 +40,20 @@ void describe(lesson::Run& run, int device) {
   HIP_CHECK(hipSetDevice(device));
   HIP_CHECK(hipMemGetInfo(&free_bytes, &total_bytes));
 
-  const auto xyz = [](const int* v) { return lesson::format("%d x %d x %d", v[0], v[1], v[2]); };
-  lesson::Table table(lesson::format("device_%d", device), lesson::format("Device %d", device),
-                      {"property", "value"});
-  table.add({"name", props.name});
-  table.add({"architecture", props.gcnArchName});
-  table.add({"compute units", props.multiProcessorCount});
-  table.add({"wavefront size", props.warpSize});
-  table.add({"most threads in a block", props.maxThreadsPerBlock});
-  table.add({"largest block", xyz(props.maxThreadsDim)});
-  table.add({"largest grid", xyz(props.maxGridSize)});
-  table.add({"shared memory per block", lesson::Bytes{props.sharedMemPerBlock}});
-  table.add({"memory", lesson::Bytes{total_bytes}});
-  table.add({"free memory", lesson::Bytes{free_bytes}});
-  table.add({"shares the host's memory", props.integrated ? "yes" : "no"});
-  run.print(table);
+  return {"device_" + std::to_string(device),
+          "Device " + std::to_string(device),
+          {"property", "value"},
+          {{"name", props.name},
+           {"architecture", props.gcnArchName},
+           {"compute units", props.multiProcessorCount},  // a Radeon counts pairs of them
+           {"wavefront size", props.warpSize},
+           {"most threads in a block", props.maxThreadsPerBlock},
+           {"largest block", xyz(props.maxThreadsDim)},
+           {"largest grid", xyz(props.maxGridSize)},
+           {"shared memory per block", lesson::Bytes{props.sharedMemPerBlock}},
+           {"memory", lesson::Bytes{total_bytes}},
+           {"free memory", lesson::Bytes{free_bytes}},
+           {"shares the host's memory", props.integrated ? "yes" : "no"}}};
 }
 
 // Runs on a host thread of its own.
@@ -55,7 +61,6 @@ void confirm(int device, Seen* h_seen) {
   // A new thread starts on device 0, whatever the thread that made it had selected.
   int current = -1;
   HIP_CHECK(hipGetDevice(&current));
-  lesson::require(current == 0, "a new thread starts on device 0");
   HIP_CHECK(hipSetDevice(device));
 
   hipDeviceProp_t props;
@@ -65,59 +70,43 @@ void confirm(int device, Seen* h_seen) {
   Seen* d_seen = nullptr;
   HIP_CHECK(hipMalloc(&d_seen, sizeof(Seen)));
   HIP_CHECK(hipMemset(d_seen, 0, sizeof(Seen)));
-  hipLaunchKernelGGL(look_around, 1, props.maxThreadsPerBlock, 0, nullptr, d_seen);
+  look_around<<<1, props.maxThreadsPerBlock>>>(d_seen);
   HIP_CHECK_LAUNCH();
   HIP_CHECK(hipMemcpy(h_seen, d_seen, sizeof(Seen), hipMemcpyDeviceToHost));
   HIP_CHECK(hipFree(d_seen));
 
-  lesson::require(h_seen->wavefront_size == props.warpSize,
-                  "the kernel sees the reported wavefront size");
-  lesson::require(h_seen->threads_in_block == props.maxThreadsPerBlock,
-                  "every thread of the largest block runs");
+  lesson::require(current == 0, "a new thread starts on device 0");
+  lesson::require(h_seen->wavefront_size == props.warpSize, "the wavefront size is as reported");
+  lesson::require(h_seen->threads_in_block == props.maxThreadsPerBlock, "every thread runs");
 }
 
-void confirm_all(lesson::Run& run, int device_count) {
+lesson::Table confirm_all(int device_count) {
   std::vector<Seen> h_seen(device_count);
   std::vector<std::thread> threads(device_count);
   for (int device = 0; device < device_count; ++device) {
     threads[device] = std::thread(confirm, device, &h_seen[device]);
   }
-  for (std::thread& thread : threads) thread.join();
-
   lesson::Table table("confirmed", "What a kernel saw, launched from one host thread per device",
                       {"device", "wavefront size", "threads in block"});
   for (int device = 0; device < device_count; ++device) {
+    threads[device].join();
     table.add({device, h_seen[device].wavefront_size, h_seen[device].threads_in_block});
   }
-  run.print(table);
+  return table;
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
-  lesson::Run run(argc, argv, "Lists the devices, and runs a kernel on each to confirm the list.");
-
-  int device_count = 0;
+  lesson::Run run(argc, argv, usage);  // this has selected the device that --device names
+  int device_count = 0, selected = -1, current = -1;
   HIP_CHECK(hipGetDeviceCount(&device_count));
-  for (int device = 0; device < device_count; ++device) describe(run, device);
+  HIP_CHECK(hipGetDevice(&selected));
+  for (int device = 0; device < device_count; ++device) run.print(describe(device));
 
-  const int selected = run.count("--device");
   HIP_CHECK(hipSetDevice(selected));
-  confirm_all(run, device_count);
-
-  int current = -1;
+  run.print(confirm_all(device_count));
   HIP_CHECK(hipGetDevice(&current));
   lesson::require(current == selected, "other threads leave this thread's device alone");
-
-  run.notice(lesson::format(
-      "Device %d runs threads in wavefronts of %d. Other devices differ, but blocks that are "
-      "multiples of 64 suit them all.",
-      current, run.device().warpSize));
-  run.notice(device_count > 1
-                 ? lesson::format("%d threads each selected a device, and the main thread is still "
-                                  "on device %d: the current device belongs to the thread.",
-                                  device_count, current)
-                 : "With one device there is nothing to select. To see several, try: "
-                   "HIP_LESSONS_CPU_DEVICES=3 make run BACKEND=cpu");
   return run.finish();
 }

@@ -5,12 +5,17 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdio>
 #include <string>
 #include <vector>
 
 #include "lesson.hpp"
 
 namespace {
+
+const char* const usage = R"(Transposes a matrix and sums a box, both through shared memory.
+  --size BYTES        size of the data (256M, or 4M without a GPU)
+  --repeat 1..100000  timed runs, after one warm-up (5))";
 
 constexpr unsigned tile_side = 64;  // a block moves a tile of 64 x 64 elements
 constexpr unsigned block_rows = 8;  // with 64 x 8 threads, so each thread moves 8 of them
@@ -58,18 +63,20 @@ __global__ void sum_box(const unsigned* box, dim3 size, unsigned long long* tota
   if (me == 0) atomicAdd(total, static_cast<unsigned long long>(partial[0]));
 }
 
+unsigned blocks_for(size_t n, unsigned per_block) { return (n + per_block - 1) / per_block; }
+
 void naive(const unsigned* d_in, unsigned* d_out, size_t rows, size_t columns) {
   const dim3 block(tile_side, block_rows);
-  const dim3 grid(lesson::blocks_for(columns, block.x), lesson::blocks_for(rows, block.y));
-  hipLaunchKernelGGL(transpose_naive, grid, block, 0, nullptr, d_in, d_out, rows, columns);
+  const dim3 grid(blocks_for(columns, block.x), blocks_for(rows, block.y));
+  transpose_naive<<<grid, block>>>(d_in, d_out, rows, columns);
   HIP_CHECK_LAUNCH();
   HIP_CHECK(hipDeviceSynchronize());
 }
 
 void tiled(const unsigned* d_in, unsigned* d_out, size_t rows, size_t columns) {
   const dim3 block(tile_side, block_rows);
-  const dim3 grid(lesson::blocks_for(columns, tile_side), lesson::blocks_for(rows, tile_side));
-  hipLaunchKernelGGL(transpose_tiled, grid, block, 0, nullptr, d_in, d_out, rows, columns);
+  const dim3 grid(blocks_for(columns, tile_side), blocks_for(rows, tile_side));
+  transpose_tiled<<<grid, block>>>(d_in, d_out, rows, columns);
   HIP_CHECK_LAUNCH();
   HIP_CHECK(hipDeviceSynchronize());
 }
@@ -84,72 +91,66 @@ void compare_transposes(lesson::Run& run, const unsigned* d_in, size_t elements)
   // Four times as wide as high: a square would hide a mix-up of rows and columns.
   const size_t rows = std::max<size_t>(1, std::sqrt(elements) / 2), columns = elements / rows;
   const size_t n = rows * columns;
-  const lesson::DeviceArray<unsigned> d_out(n);
   std::vector<unsigned> h_out(n);
+  unsigned* d_out = nullptr;
+  HIP_CHECK(hipMalloc(&d_out, n * sizeof(unsigned)));
 
   const auto reset = [&] {
-    HIP_CHECK(hipMemset(d_out, lesson::poison_byte, n * sizeof(unsigned)));
+    HIP_CHECK(hipMemset(d_out, 0, n * sizeof(unsigned)));
     HIP_CHECK(hipDeviceSynchronize());
   };
-  const auto expect = [&](auto expected) {
-    return [&, expected](const std::string& name) {
-      HIP_CHECK(hipMemcpy(h_out.data(), d_out, n * sizeof(unsigned), hipMemcpyDeviceToHost));
-      lesson::verify(name, h_out.data(), n, expected);
-    };
+  const auto download = [&] {
+    HIP_CHECK(hipMemcpy(h_out.data(), d_out, n * sizeof(unsigned), hipMemcpyDeviceToHost));
+    return h_out.data();
   };
   const auto transposed = [=](size_t i) { return lesson::input(i % rows * columns + i / rows); };
+  const auto check = [&](const auto& name) { lesson::verify(name, download(), n, transposed); };
+  const auto check_copy = [&](const auto& name) { lesson::verify_copy(name, download(), n); };
 
-  lesson::Comparison forms(run, reset, expect(transposed));
-  forms.add("naive", [&] { naive(d_in, d_out, rows, columns); });
-  forms.add("tiled", [&] { tiled(d_in, d_out, rows, columns); });
-  forms.add(
-      "plain copy", [&] { plain_copy(d_in, d_out, n); }, expect(lesson::input));
-  forms.measure("transpose", lesson::format("Transposing %zu x %zu elements", rows, columns));
-
-  forms.notice_gain("tiled", "naive", "neighbouring threads write neighbouring elements.",
-                    lesson::on_cpu ? "a CPU has no shared memory, and its barriers are slow."
-                                   : "the matrix is small enough for the cache.");
-  run.notice(lesson::format("The tiled transpose reached %.0f%% of a plain copy's speed.",
-                            100 * forms.speedup("tiled", "plain copy")));
+  lesson::Comparison compare(run, reset, check);
+  compare.add("naive", [&] { naive(d_in, d_out, rows, columns); });
+  compare.add("tiled", [&] { tiled(d_in, d_out, rows, columns); });
+  compare.add("plain copy", [&] { plain_copy(d_in, d_out, n); }).check = check_copy;
+  compare.measure("transpose", "Transposing " + std::to_string(rows) + " x " +
+                                   std::to_string(columns) + " elements");
+  HIP_CHECK(hipFree(d_out));
 }
 
-void sum_on_device(lesson::Run& run, const unsigned* d_box, size_t elements) {
+void sum_on_device(const unsigned* d_box, size_t elements) {
   const unsigned side = std::cbrt(elements);
   const dim3 size(elements / side / side, side, side), block(16, 4, 4);
-  const dim3 grid(lesson::blocks_for(size.x, block.x), lesson::blocks_for(size.y, block.y),
-                  lesson::blocks_for(size.z, block.z));
+  const dim3 grid(blocks_for(size.x, block.x), blocks_for(size.y, block.y),
+                  blocks_for(size.z, block.z));
   const size_t shared_bytes = block.x * block.y * block.z * sizeof(unsigned);
 
-  const lesson::DeviceArray<unsigned long long> d_total(1);
-  unsigned long long h_total = 0, expected = 0;
+  unsigned long long *d_total = nullptr, h_total = 0, expected = 0;
+  HIP_CHECK(hipMalloc(&d_total, sizeof h_total));
   HIP_CHECK(hipMemset(d_total, 0, sizeof h_total));
-  hipLaunchKernelGGL(sum_box, grid, block, shared_bytes, nullptr, d_box, size, d_total.get());
+  sum_box<<<grid, block, shared_bytes>>>(d_box, size, d_total);
   HIP_CHECK_LAUNCH();
   HIP_CHECK(hipMemcpy(&h_total, d_total, sizeof h_total, hipMemcpyDeviceToHost));
+  HIP_CHECK(hipFree(d_total));
 
   for (size_t i = 0; i < size_t{size.x} * size.y * size.z; ++i) expected += lesson::input(i);
   lesson::verify("sum", &h_total, 1, [=](size_t) { return expected; });
-  run.notice(
-      lesson::format("A grid of %u x %u x %u blocks, each with %zu bytes of dynamic shared "
-                     "memory, summed a box of %u x %u x %u elements to %llu.",
-                     grid.x, grid.y, grid.z, shared_bytes, size.x, size.y, size.z, h_total));
+  std::printf("\nSum of %u x %u x %u elements, by %u x %u x %u blocks: %llu\n", size.x, size.y,
+              size.z, grid.x, grid.y, grid.z, h_total);
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
-  lesson::Run run(
-      argc, argv, "Transposes a matrix and sums a box, both through shared memory.",
-      {lesson::size_option("--size", "size of the data", {256 * lesson::MiB, 4 * lesson::MiB}),
-       lesson::repeat_option()});
-  const size_t n = run.elements<unsigned>({2, 2});
+  lesson::Run run(argc, argv, usage);
+  const size_t n = run.elements<unsigned>({/*on_host=*/2, /*on_device=*/2});
 
   std::vector<unsigned> h_in(n);
   lesson::fill_input(h_in.data(), n);
-  const lesson::DeviceArray<unsigned> d_in(n);
+  unsigned* d_in = nullptr;
+  HIP_CHECK(hipMalloc(&d_in, n * sizeof(unsigned)));
   HIP_CHECK(hipMemcpy(d_in, h_in.data(), n * sizeof(unsigned), hipMemcpyHostToDevice));
 
   compare_transposes(run, d_in, n);
-  sum_on_device(run, d_in, n);
+  sum_on_device(d_in, n);
+  HIP_CHECK(hipFree(d_in));
   return run.finish();
 }

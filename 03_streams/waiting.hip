@@ -4,14 +4,20 @@
 // is done, and get on with work of its own until it is.
 #include <hip/hip_runtime.h>
 
-#include <array>
 #include <string>
+#include <utility>
 
 #include "lesson.hpp"
 
 namespace {
 
-constexpr unsigned n = 64;  // elements in each kernel, which is one block
+const char* const usage = R"(Compares waiting for a stream, waiting for the device, and polling.
+  --steps 1..10000000  work per thread in the long kernel (400000, or 50000 without a GPU)
+  --repeat 1..100000   timed runs, after one warm-up (21)
+  --timeline FILE      write the timeline as FILE.svg, or FILE.json for Perfetto)";
+
+constexpr unsigned n = 64;           // elements in each kernel, which is one block
+constexpr int slice_steps = 20'000;  // one slice of the host's own work
 
 // Busy work that no compiler can shorten: each step needs the one before.
 __host__ __device__ unsigned scramble(unsigned x, int steps) {
@@ -26,27 +32,33 @@ __global__ void scramble_indices(unsigned* out, int steps) {
 // One kernel with its own stream and its own result.
 struct Task {
   explicit Task(int steps)
-      : steps(steps), expected(n, [=](unsigned x) { return scramble(x, steps); }) {}
-
+      : steps(steps), expected(n, [=](unsigned x) { return scramble(x, steps); }) {
+    HIP_CHECK(hipStreamCreateWithFlags(&stream, hipStreamNonBlocking));
+    HIP_CHECK(hipMalloc(&d_out, n * sizeof(unsigned)));
+  }
+  ~Task() {
+    HIP_CHECK(hipFree(d_out));
+    HIP_CHECK(hipStreamDestroy(stream));
+  }
   void reset() const {
-    HIP_CHECK(hipMemsetAsync(d_out, lesson::poison_byte, n * sizeof(unsigned), stream));
+    HIP_CHECK(hipMemsetAsync(d_out, 0, n * sizeof(unsigned), stream));
     HIP_CHECK(hipStreamSynchronize(stream));
   }
   void launch() const {
-    hipLaunchKernelGGL(scramble_indices, 1, n, 0, stream, d_out.get(), steps);
+    scramble_indices<<<1, n, 0, stream>>>(d_out, steps);
     HIP_CHECK_LAUNCH();
   }
   // hipMemcpy does not wait for a non-blocking stream, so this is right only after a real wait.
   void check(const std::string& name) const {
-    std::array<unsigned, n> h_out{};
-    HIP_CHECK(hipMemcpy(h_out.data(), d_out, sizeof h_out, hipMemcpyDeviceToHost));
-    lesson::verify(name, h_out.data(), n, expected);
+    unsigned h_out[n];
+    HIP_CHECK(hipMemcpy(h_out, d_out, sizeof h_out, hipMemcpyDeviceToHost));
+    lesson::verify(name, h_out, n, expected);
   }
 
   int steps;
   lesson::Reference<unsigned> expected;
-  lesson::Stream stream{hipStreamNonBlocking};
-  lesson::DeviceArray<unsigned> d_out{n};
+  hipStream_t stream = nullptr;
+  unsigned* d_out = nullptr;
 };
 
 // Each way to wait returns how many slices of its own work the host got done meanwhile.
@@ -80,7 +92,7 @@ int poll(hipStream_t stream) {
 int poll_and_work(hipStream_t stream) {
   int slices = 0;
   for (volatile unsigned h_result = 1; !is_done(stream); ++slices) {
-    h_result = scramble(h_result, 20'000);
+    h_result = scramble(h_result, slice_steps);
   }
   return slices;
 }
@@ -101,67 +113,45 @@ void stream_or_device(lesson::Run& run, const Task& brief, const Task& lengthy) 
     brief.launch();
     wait(brief.stream);
   };
-  lesson::Comparison waits(run, reset, check);
-  waits.add("hipDeviceSynchronize", [&] { launch_both_and(wait_for_device); });
-  waits.add("hipStreamSynchronize", [&] { launch_both_and(wait_for_stream); });
-  waits.measure("scope", "Time until the host has a short kernel's result, beside a long kernel");
-  waits.record_timeline();
-  waits.notice_gain("hipStreamSynchronize", "hipDeviceSynchronize",
-                    "it does not wait for the long kernel in the other stream.",
-                    "the long kernel is too short, or the two did not run side by side.");
+  lesson::Comparison compare(run, reset, check);
+  compare.add("hipDeviceSynchronize", [&] { launch_both_and(wait_for_device); });
+  compare.add("hipStreamSynchronize", [&] { launch_both_and(wait_for_stream); });
+  compare.print("scope", "Time until the host has a short kernel's result, beside a long kernel");
+}
+
+// Returns the time from the launch to the end of the wait, and the host's slices of work.
+std::pair<double, int> round_trip(const Task& task, const char* name, Wait wait) {
+  task.reset();
+  const lesson::HostTimer timer;
+  task.launch();
+  const int slices = wait(task.stream);
+  const double elapsed_ms = timer.elapsed_ms();
+  task.check(name);
+  return {elapsed_ms, slices};
 }
 
 // A tiny kernel takes no time of its own, so its round trip is the latency of launch and wait.
 void block_or_poll(lesson::Run& run, const Task& tiny, const Task& lengthy) {
-  struct Way {
-    const char* name;
-    Wait wait;
-    lesson::Samples latency{}, long_run{};
-    int slices = 0;
-  };
-  Way ways[] = {{"hipStreamSynchronize", wait_for_stream},
-                {"hipDeviceSynchronize", wait_for_device},
-                {"hipStreamQuery", poll},
-                {"hipStreamQuery + work", poll_and_work}};
-  const auto round_trip_ms = [](const Task& task, Way& way) {
-    task.reset();
-    const lesson::HostTimer timer;
-    task.launch();
-    way.slices = way.wait(task.stream);
-    const double elapsed_ms = timer.elapsed_ms();
-    task.check(way.name);
-    return elapsed_ms;
-  };
-  for (int round = 0; round <= run.repeat(); ++round) {
-    for (Way& way : ways) way.latency.add(round_trip_ms(tiny, way));
-    for (Way& way : ways) way.long_run.add(round_trip_ms(lengthy, way));
-  }
-
-  lesson::Table table("ways", "Launching and waiting: a tiny kernel's latency, then a long kernel",
-                      {"wait", "median us", "min us", "max us", "long ms", "host slices"});
-  for (const Way& way : ways) {
-    table.add({way.name, 1e3 * way.latency.median_ms(), 1e3 * way.latency.min_ms(),
-               1e3 * way.latency.max_ms(), way.long_run.median_ms(), way.slices});
-  }
-  run.print(table);
-  run.notice(lesson::format(
-      "While polling, the host did %d slices of its own work during the long kernel. A blocked "
-      "host does none. The price is latency: %.1f us against %.1f us when blocking, and %.1f us "
-      "when polling with nothing in between.",
-      ways[3].slices, 1e3 * ways[3].latency.median_ms(), 1e3 * ways[0].latency.median_ms(),
-      1e3 * ways[2].latency.median_ms()));
+  const std::pair<const char*, Wait> waits[] = {{"hipStreamSynchronize", wait_for_stream},
+                                                {"hipDeviceSynchronize", wait_for_device},
+                                                {"hipStreamQuery", poll},
+                                                {"hipStreamQuery + work", poll_and_work}};
+  const char* title = "Launching and waiting: a tiny kernel's latency, then a long kernel";
+  run.measure("ways", title, {"wait", "median us", "long ms", "host slices"}, [&](auto& table) {
+    for (const auto& [name, wait] : waits) {
+      const auto [long_ms, slices] = round_trip(lengthy, name, wait);
+      round_trip(tiny, name, wait);  // a warm-up, after the long wait
+      table.add({name, 1000 * round_trip(tiny, name, wait).first, long_ms, slices});
+    }
+  });
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
-  lesson::Run run(argc, argv, "Compares waiting for a stream, waiting for the device, and polling.",
-                  {lesson::count_option("--steps", "work per thread in the long kernel",
-                                        {400'000, 50'000}, 10'000'000),
-                   lesson::repeat_option(21), lesson::timeline_option()});
+  lesson::Run run(argc, argv, usage);
   const int steps = run.count("--steps");
   const Task tiny(1), brief(steps / 10 + 1), lengthy(steps);
-
   stream_or_device(run, brief, lengthy);
   block_or_poll(run, tiny, lengthy);
   return run.finish();

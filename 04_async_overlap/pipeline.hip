@@ -1,17 +1,28 @@
 // Lesson 04, going further: the tuned pipeline.
 //
-// No form can beat the floor: one upload and one download of the whole array at the same time.
+// No variant can beat the floor: one upload and one download of the whole array at the same time.
 // To get near it, use many chunks, and one stream for each engine instead of one for each chunk.
 #include <hip/hip_runtime.h>
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <string>
 #include <vector>
 
 #include "lesson.hpp"
 
 namespace {
+
+const char* const usage = R"(Runs a tuned pipeline, and compares it with the limit of the link.
+  --size BYTES        size of the array (256M, or 16M without a GPU)
+  --chunks 0..4096    chunks; 0 picks them from the size (0)
+  --steps 1..100000   compute per element, in Newton steps (128, or 2 without a GPU)
+  --repeat 1..100000  timed runs, after one warm-up (5)
+  --timeline FILE     write the timeline as FILE.svg, or FILE.json for Perfetto)";
+
+constexpr unsigned block_size = 256;
+constexpr size_t max_blocks = 1 << 22;  // AMD GPUs take fewer than 2^32 threads in a grid
 
 __host__ __device__ float square_root(float x, int steps) {
   float root = x;
@@ -27,23 +38,22 @@ __global__ void take_roots(float* data, size_t n, int steps) {
 }
 
 struct Chunk {
-  const float* h_in;
-  float* d_data;
-  float* h_out;
+  float *h_in, *d_data, *h_out;
   size_t n;
   int steps;
+  hipEvent_t uploaded = nullptr, computed = nullptr;
 
   size_t size_bytes() const { return n * sizeof(float); }
 };
 
 void launch(const Chunk& c, hipStream_t stream) {
-  const unsigned blocks = std::min(lesson::blocks_for(c.n, 256), 1u << 22);
-  hipLaunchKernelGGL(take_roots, blocks, 256, 0, stream, c.d_data, c.n, c.steps);
+  const unsigned blocks = std::min((c.n + block_size - 1) / block_size, max_blocks);
+  take_roots<<<blocks, block_size, 0, stream>>>(c.d_data, c.n, c.steps);
   HIP_CHECK_LAUNCH();
 }
 
-// The baseline: the main lesson's form, with a stream for each of four chunks.
-void four_streams(const std::vector<Chunk>& chunks, const std::vector<lesson::Stream>& streams) {
+// The baseline, from the main lesson: a stream for each of four chunks.
+void four_streams(const std::vector<Chunk>& chunks, const hipStream_t* streams) {
   for (size_t k = 0; k < chunks.size(); ++k) {
     const Chunk& c = chunks[k];
     HIP_CHECK(hipMemcpyAsync(c.d_data, c.h_in, c.size_bytes(), hipMemcpyHostToDevice, streams[k]));
@@ -54,32 +64,26 @@ void four_streams(const std::vector<Chunk>& chunks, const std::vector<lesson::St
 }
 
 // A stream for each engine. Events, the subject of lesson 05, hand a chunk from one to the next.
-struct Engines {
-  explicit Engines(size_t chunk_count) : uploaded(chunk_count), computed(chunk_count) {}
-  lesson::Stream up, compute, down;
-  std::vector<lesson::Event> uploaded, computed;
-};
+void pipeline(const std::vector<Chunk>& chunks, hipStream_t up, hipStream_t compute,
+              hipStream_t down) {
+  for (const Chunk& c : chunks) {
+    HIP_CHECK(hipMemcpyAsync(c.d_data, c.h_in, c.size_bytes(), hipMemcpyHostToDevice, up));
+    HIP_CHECK(hipEventRecord(c.uploaded, up));
 
-void pipeline(const std::vector<Chunk>& chunks, const Engines& e) {
-  for (size_t k = 0; k < chunks.size(); ++k) {
-    const Chunk& c = chunks[k];
-    HIP_CHECK(hipMemcpyAsync(c.d_data, c.h_in, c.size_bytes(), hipMemcpyHostToDevice, e.up));
-    HIP_CHECK(hipEventRecord(e.uploaded[k], e.up));
+    HIP_CHECK(hipStreamWaitEvent(compute, c.uploaded, 0));
+    launch(c, compute);
+    HIP_CHECK(hipEventRecord(c.computed, compute));
 
-    HIP_CHECK(hipStreamWaitEvent(e.compute, e.uploaded[k], 0));
-    launch(c, e.compute);
-    HIP_CHECK(hipEventRecord(e.computed[k], e.compute));
-
-    HIP_CHECK(hipStreamWaitEvent(e.down, e.computed[k], 0));
-    HIP_CHECK(hipMemcpyAsync(c.h_out, c.d_data, c.size_bytes(), hipMemcpyDeviceToHost, e.down));
+    HIP_CHECK(hipStreamWaitEvent(down, c.computed, 0));
+    HIP_CHECK(hipMemcpyAsync(c.h_out, c.d_data, c.size_bytes(), hipMemcpyDeviceToHost, down));
   }
-  HIP_CHECK(hipStreamSynchronize(e.down));  // the last download comes after everything else
+  HIP_CHECK(hipStreamSynchronize(down));  // the last download comes after everything else
 }
 
 // The floor: both copies at once, and no kernel. d_ready already holds what is downloaded.
-void copies_alone(const Chunk& all, const float* d_ready, const Engines& e) {
-  HIP_CHECK(hipMemcpyAsync(all.d_data, all.h_in, all.size_bytes(), hipMemcpyHostToDevice, e.up));
-  HIP_CHECK(hipMemcpyAsync(all.h_out, d_ready, all.size_bytes(), hipMemcpyDeviceToHost, e.down));
+void copies_alone(const Chunk& all, const float* d_ready, hipStream_t up, hipStream_t down) {
+  HIP_CHECK(hipMemcpyAsync(all.d_data, all.h_in, all.size_bytes(), hipMemcpyHostToDevice, up));
+  HIP_CHECK(hipMemcpyAsync(all.h_out, d_ready, all.size_bytes(), hipMemcpyDeviceToHost, down));
   HIP_CHECK(hipDeviceSynchronize());
 }
 
@@ -87,7 +91,9 @@ void copies_alone(const Chunk& all, const float* d_ready, const Engines& e) {
 // small chunks. Every chunk has a fixed cost, which argues for few. The sum of the two is least
 // when the count grows with the square root of the size.
 size_t chunk_count_for(size_t size_bytes) {
-  return std::clamp<size_t>(std::sqrt(size_bytes / (64.0 * lesson::KiB)), 1, 256);
+  constexpr double fixed_cost_bytes = 64 << 10;  // a chunk's fixed cost, as a length of copy
+  constexpr size_t most_chunks = 256;
+  return std::clamp<size_t>(std::sqrt(size_bytes / fixed_cost_bytes), 1, most_chunks);
 }
 
 // Cuts at multiples of 1024 elements, because copies are fastest between aligned addresses.
@@ -101,17 +107,22 @@ std::vector<Chunk> split(const Chunk& all, size_t count) {
   return chunks;
 }
 
-void compare_forms(lesson::Run& run, const Chunk& all, const float* d_ready) {
+void compare_variants(lesson::Run& run, const Chunk& all, const float* d_ready) {
   const size_t n = all.n, asked = run.count("--chunks");
   const std::vector<Chunk> quarters = split(all, 4);
-  const std::vector<Chunk> chunks = split(all, asked ? asked : chunk_count_for(all.size_bytes()));
-  const std::vector<lesson::Stream> streams(4);
-  const Engines engines(chunks.size());
+  std::vector<Chunk> chunks = split(all, asked ? asked : chunk_count_for(all.size_bytes()));
+  hipStream_t streams[4], up, compute, down;
+  for (hipStream_t& stream : streams) HIP_CHECK(hipStreamCreate(&stream));
+  for (hipStream_t* stream : {&up, &compute, &down}) HIP_CHECK(hipStreamCreate(stream));
+  for (Chunk& c : chunks) {
+    HIP_CHECK(hipEventCreateWithFlags(&c.uploaded, hipEventDisableTiming));
+    HIP_CHECK(hipEventCreateWithFlags(&c.computed, hipEventDisableTiming));
+  }
 
   const lesson::Reference<float> roots(n, [=](float x) { return square_root(x, all.steps); });
   const auto reset = [&] {
-    lesson::poison(all.h_out, n);
-    HIP_CHECK(hipMemset(all.d_data, lesson::poison_byte, all.size_bytes()));
+    std::memset(all.h_out, 0, all.size_bytes());
+    HIP_CHECK(hipMemset(all.d_data, 0, all.size_bytes()));
     HIP_CHECK(hipDeviceSynchronize());
   };
   const auto check = [&](const std::string& name) { lesson::verify(name, all.h_out, n, roots); };
@@ -120,46 +131,35 @@ void compare_forms(lesson::Run& run, const Chunk& all, const float* d_ready) {
     HIP_CHECK(hipMemcpy(all.h_out, all.d_data, all.size_bytes(), hipMemcpyDeviceToHost));
     lesson::verify_copy(name, all.h_out, n);
   };
+  lesson::Comparison compare(run, reset, check);
+  compare.add("four streams", [&] { four_streams(quarters, streams); });
+  compare.add("pipeline", [&] { pipeline(chunks, up, compute, down); });
+  compare.add("floor", [&] { copies_alone(all, d_ready, up, down); }).check = check_copies;
+  compare.print("pipeline", "The pipeline has " + std::to_string(chunks.size()) + " chunks",
+                {{up, "up"}, {compute, "compute"}, {down, "down"}});
 
-  lesson::Comparison forms(run, reset, check);
-  forms.add("four streams", [&] { four_streams(quarters, streams); });
-  forms.add("pipeline", [&] { pipeline(chunks, engines); });
-  forms.add(
-      "floor", [&] { copies_alone(all, d_ready, engines); }, check_copies);
-  forms.measure("pipeline",
-                lesson::format("%s, which the pipeline cuts into %zu chunks",
-                               lesson::format_bytes(all.size_bytes()).c_str(), chunks.size()));
-  run.timeline().name_stream(engines.up, "up");
-  run.timeline().name_stream(engines.compute, "compute");
-  run.timeline().name_stream(engines.down, "down");
-  forms.record_timeline();
-
-  forms.notice_gain("pipeline", "four streams",
-                    "smaller chunks shorten the start and the end, when one direction idles.",
-                    lesson::on_cpu ? "here copies and kernels share the same few cores."
-                                   : "the array is small, or the kernel is the slowest stage.");
-  run.notice(lesson::format(
-      "The pipeline took %.2fx the floor, where the link carried %.1f GB/s in each direction.",
-      forms.speedup("floor", "pipeline"),
-      lesson::gb_per_s(all.size_bytes(), forms.median_ms("floor"))));
+  for (const Chunk& c : chunks) {
+    HIP_CHECK(hipEventDestroy(c.uploaded));
+    HIP_CHECK(hipEventDestroy(c.computed));
+  }
+  for (hipStream_t stream : streams) HIP_CHECK(hipStreamDestroy(stream));
+  for (hipStream_t stream : {up, compute, down}) HIP_CHECK(hipStreamDestroy(stream));
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
-  lesson::Run run(
-      argc, argv, "Runs a tuned pipeline, and compares it with the limit of the link.",
-      {lesson::size_option("--size", "size of the array", {256 * lesson::MiB, 16 * lesson::MiB}),
-       lesson::count_option("--chunks", "chunks; 0 picks them from the size", 0, 4096, 0),
-       lesson::count_option("--steps", "compute per element, in Newton steps", {128, 2}, 100000),
-       lesson::repeat_option(), lesson::timeline_option()});
-  const size_t n = run.elements<float>({2, 2});
-
-  const lesson::PinnedArray<float> h_in(n), h_out(n);
-  const lesson::DeviceArray<float> d_data(n), d_ready(n);
-  lesson::fill_input(h_in.get(), n);
+  lesson::Run run(argc, argv, usage);
+  const size_t n = run.elements<float>({/*on_host=*/2, /*on_device=*/2});
+  float *h_in, *h_out, *d_data, *d_ready;
+  for (float** h_array : {&h_in, &h_out}) HIP_CHECK(hipHostMalloc(h_array, n * sizeof(float)));
+  for (float** d_array : {&d_data, &d_ready}) HIP_CHECK(hipMalloc(d_array, n * sizeof(float)));
+  lesson::fill_input(h_in, n);
   HIP_CHECK(hipMemcpy(d_ready, h_in, n * sizeof(float), hipMemcpyHostToDevice));
 
-  compare_forms(run, {h_in, d_data, h_out, n, run.count("--steps")}, d_ready);
+  compare_variants(run, {h_in, d_data, h_out, n, run.count("--steps")}, d_ready);
+
+  for (float* h_array : {h_in, h_out}) HIP_CHECK(hipHostFree(h_array));
+  for (float* d_array : {d_data, d_ready}) HIP_CHECK(hipFree(d_array));
   return run.finish();
 }

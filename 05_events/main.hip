@@ -4,6 +4,7 @@
 // when that was, and another stream can wait for it without holding up the host.
 #include <hip/hip_runtime.h>
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -11,15 +12,24 @@
 
 namespace {
 
+const char* const usage = R"(Times work with events, then uses them to order two streams.
+  --size BYTES           size of each vector (256M, or 8M without a GPU)
+  --iterations 1..10000  passes over the vectors (6)
+  --repeat 1..100000     timed runs, after one warm-up (3)
+  --timeline FILE        write the timeline as FILE.svg, or FILE.json for Perfetto)";
+
+constexpr unsigned block_size = 256;
+constexpr size_t max_blocks = 1 << 22;  // AMD GPUs take fewer than 2^32 threads in a grid
+
 __global__ void kernel_a(double* x, size_t n) {
-  const size_t i = size_t{blockIdx.x} * blockDim.x + threadIdx.x;
-  if (i < n) x[i] += 1;
+  const size_t stride = size_t{gridDim.x} * blockDim.x;
+  for (size_t i = size_t{blockIdx.x} * blockDim.x + threadIdx.x; i < n; i += stride) x[i] += 1;
 }
 
 // Reads x, so it must come after kernel A, and before the next upload of x.
 __global__ void kernel_b(const double* x, double* y, size_t n) {
-  const size_t i = size_t{blockIdx.x} * blockDim.x + threadIdx.x;
-  if (i < n) y[i] += x[i];
+  const size_t stride = size_t{gridDim.x} * blockDim.x;
+  for (size_t i = size_t{blockIdx.x} * blockDim.x + threadIdx.x; i < n; i += stride) y[i] += x[i];
 }
 
 // Each iteration uploads x and y, runs A and B, and downloads x and y.
@@ -27,56 +37,40 @@ struct Job {
   double *h_x, *h_y, *d_x, *d_y;
   size_t n, size_bytes;
   int iterations;
+
+  unsigned blocks() const { return std::min((n + block_size - 1) / block_size, max_blocks); }
 };
 
 void launch_a(const Job& j, hipStream_t stream) {
-  hipLaunchKernelGGL(kernel_a, lesson::blocks_for(j.n, 256), 256, 0, stream, j.d_x, j.n);
+  kernel_a<<<j.blocks(), block_size, 0, stream>>>(j.d_x, j.n);
   HIP_CHECK_LAUNCH();
 }
 
 void launch_b(const Job& j, hipStream_t stream) {
-  hipLaunchKernelGGL(kernel_b, lesson::blocks_for(j.n, 256), 256, 0, stream, j.d_x, j.d_y, j.n);
+  kernel_b<<<j.blocks(), block_size, 0, stream>>>(j.d_x, j.d_y, j.n);
   HIP_CHECK_LAUNCH();
 }
 
 // Times an upload and kernel A on the device, and shows what a host clock makes of them.
-void time_with_events(lesson::Run& run, const Job& j, hipStream_t stream) {
+void time_with_events(lesson::Table& table, const Job& j, hipStream_t stream) {
   hipEvent_t start, stop;
   HIP_CHECK(hipEventCreate(&start));
   HIP_CHECK(hipEventCreate(&stop));
+  const lesson::HostTimer timer;
+  HIP_CHECK(hipEventRecord(start, stream));
+  HIP_CHECK(hipMemcpyAsync(j.d_x, j.h_x, j.size_bytes, hipMemcpyHostToDevice, stream));
+  launch_a(j, stream);
+  HIP_CHECK(hipEventRecord(stop, stream));
+  table.add({"host, without waiting", timer.elapsed_ms()});
 
-  lesson::Samples on_host, on_device;
-  bool done_at_once = false;
-  for (int round = 0; round <= run.repeat(); ++round) {
-    lesson::fill_input(j.h_x, j.n);
-    const lesson::HostTimer timer;
-    HIP_CHECK(hipEventRecord(start, stream));
-    HIP_CHECK(hipMemcpyAsync(j.d_x, j.h_x, j.size_bytes, hipMemcpyHostToDevice, stream));
-    launch_a(j, stream);
-    HIP_CHECK(hipEventRecord(stop, stream));
-    on_host.add(timer.elapsed_ms());
-
-    const hipError_t status = hipEventQuery(stop);  // asks, and does not wait
-    if (status != hipErrorNotReady) HIP_CHECK(status);
-    done_at_once = status == hipSuccess;
-
-    float elapsed_ms = 0;
-    HIP_CHECK(hipEventSynchronize(stop));  // an event has no time until it has completed
-    HIP_CHECK(hipEventElapsedTime(&elapsed_ms, start, stop));
-    on_device.add(elapsed_ms);
-    HIP_CHECK(hipMemcpy(j.h_x, j.d_x, j.size_bytes, hipMemcpyDeviceToHost));
-    lesson::verify("timing", j.h_x, j.n, [](size_t i) { return lesson::input(i) + 1; });
-  }
+  float elapsed_ms = 0;
+  const hipError_t status = hipEventQuery(stop);  // asks, and does not wait
+  if (status != hipErrorNotReady) HIP_CHECK(status);
+  HIP_CHECK(hipEventSynchronize(stop));  // an event has no time until it has completed
+  HIP_CHECK(hipEventElapsedTime(&elapsed_ms, start, stop));
+  table.add({"events", elapsed_ms});
   HIP_CHECK(hipEventDestroy(start));
   HIP_CHECK(hipEventDestroy(stop));
-
-  lesson::Table table("timing", "One upload and kernel A",
-                      {"clock", "median ms", "min ms", "max ms"});
-  table.add("host, without waiting", on_host);
-  table.add("events", on_device);
-  run.print(table);
-  run.notice(std::string("The host's clock saw only the queueing. Right after it, hipEventQuery ") +
-             (done_at_once ? "found the work done already." : "answered hipErrorNotReady."));
 }
 
 // The baseline: one thing at a time.
@@ -106,7 +100,7 @@ void host_waits(const Job& j, hipStream_t x_stream, hipStream_t y_stream) {
   HIP_CHECK(hipStreamSynchronize(x_stream));
 }
 
-// The same two hazards, closed on the device. The host queues every iteration without a pause.
+// The same two hazards, prevented on the device. The host queues every iteration without a pause.
 void streams_wait(const Job& j, hipStream_t x_stream, hipStream_t y_stream) {
   hipEvent_t a_done, b_done;  // these only order work, so they need no time stamp
   HIP_CHECK(hipEventCreateWithFlags(&a_done, hipEventDisableTiming));
@@ -130,66 +124,49 @@ void streams_wait(const Job& j, hipStream_t x_stream, hipStream_t y_stream) {
   HIP_CHECK(hipEventDestroy(b_done));
 }
 
-void compare_forms(lesson::Run& run, const Job& pageable, const Job& pinned, hipStream_t x_stream,
-                   hipStream_t y_stream) {
-  // After k iterations, x has grown by k, and y by (x + 1) + (x + 2) + ... + (x + k).
-  const double k = pinned.iterations;
-  const lesson::Reference<double> x(pinned.n, [=](double start) { return start + k; });
-  const lesson::Reference<double> y(pinned.n,
-                                    [=](double start) { return (k + 1) * (start + k / 2); });
-  // Results replace the inputs, so restoring the inputs is all the reset that is needed.
-  const auto check_and_restore = [&](const Job& j) {
-    return [&, j](const std::string& name) {
-      lesson::verify(name + ", x", j.h_x, j.n, x);
-      lesson::verify(name + ", y", j.h_y, j.n, y);
-      for (double* h_data : {j.h_x, j.h_y}) lesson::fill_input(h_data, j.n);
-    };
-  };
-  for (double* h_data : {pageable.h_x, pageable.h_y, pinned.h_x, pinned.h_y}) {
-    lesson::fill_input(h_data, pinned.n);
-  }
-  lesson::Comparison forms(
-      run, [] {}, check_and_restore(pinned));
-  forms.add(
-      "sequential, pageable", [&] { sequential(pageable); }, check_and_restore(pageable));
-  forms.add("sequential", [&] { sequential(pinned); });
-  forms.add("host waits", [&] { host_waits(pinned, x_stream, y_stream); });
-  forms.add("streams wait", [&] { streams_wait(pinned, x_stream, y_stream); });
-  forms.measure("forms", lesson::format("%d iterations on two vectors of %zu doubles",
-                                        pinned.iterations, pinned.n));
-  run.timeline().name_stream(x_stream, "x");
-  run.timeline().name_stream(y_stream, "y");
-  forms.record_timeline({"sequential", "host waits", "streams wait"});
-
-  const char* why_not = lesson::on_cpu ? "here copies and kernels share the same few cores."
-                                       : "the vectors are small, or the iterations few.";
-  forms.notice_gain("sequential", "sequential, pageable", "its memory is pinned (lesson 06).",
-                    "this device copies any host memory equally well, or the vectors are small.");
-  forms.notice_gain("streams wait", "host waits",
-                    "one vector goes up while the other comes down, all the time.", why_not);
-}
-
 }  // namespace
 
 int main(int argc, char** argv) {
-  lesson::Run run(
-      argc, argv, "Times work with events, then uses them to order two streams.",
-      {lesson::size_option("--size", "size of each vector", {256 * lesson::MiB, 8 * lesson::MiB}),
-       lesson::count_option("--iterations", "passes over the vectors", 6, 10000),
-       lesson::repeat_option(3), lesson::timeline_option()});
-  const size_t n = run.elements<double>({4, 2});
-  const int iterations = run.count("--iterations");
+  lesson::Run run(argc, argv, usage);
+  const size_t n = run.elements<double>({/*on_host=*/4, /*on_device=*/2});
+  Job job{nullptr, nullptr, nullptr, nullptr, n, n * sizeof(double), run.count("--iterations")};
+  hipStream_t x_stream, y_stream;
+  for (double** h_data : {&job.h_x, &job.h_y}) HIP_CHECK(hipHostMalloc(h_data, job.size_bytes));
+  for (double** d_data : {&job.d_x, &job.d_y}) HIP_CHECK(hipMalloc(d_data, job.size_bytes));
+  for (hipStream_t* stream : {&x_stream, &y_stream}) HIP_CHECK(hipStreamCreate(stream));
+  std::vector<double> h_x(n), h_y(n);
+  const Job pageable{h_x.data(), h_y.data(), job.d_x, job.d_y, n, job.size_bytes, job.iterations};
+  for (double* h_data : {job.h_x, job.h_y, h_x.data(), h_y.data()}) lesson::fill_input(h_data, n);
 
-  std::vector<double> h_pageable_x(n), h_pageable_y(n);
-  const lesson::PinnedArray<double> h_x(n), h_y(n);
-  const lesson::DeviceArray<double> d_x(n), d_y(n);
-  const lesson::Stream x_stream, y_stream;
-  const Job pinned{h_x, h_y, d_x, d_y, n, n * sizeof(double), iterations};
-  Job pageable = pinned;
-  pageable.h_x = h_pageable_x.data();
-  pageable.h_y = h_pageable_y.data();
+  run.measure("timing", "One upload and kernel A", {"clock", "median ms"}, [&](auto& table) {
+    time_with_events(table, job, x_stream);
+    HIP_CHECK(hipMemcpy(job.h_x, job.d_x, job.size_bytes, hipMemcpyDeviceToHost));
+    lesson::verify("timing", job.h_x, n, [&](size_t i) { return h_x[i] + 1; });
+    std::copy(h_x.begin(), h_x.end(), job.h_x);
+  });
 
-  time_with_events(run, pinned, x_stream);
-  compare_forms(run, pageable, pinned, x_stream, y_stream);
+  // After k iterations, x has grown by k, and y by (x + 1) + (x + 2) + ... + (x + k).
+  const double k = job.iterations;
+  const lesson::Reference<double> x(n, [=](double start) { return start + k; });
+  const lesson::Reference<double> y(n, [=](double start) { return (k + 1) * (start + k / 2); });
+  const auto check_and_restore = [&](const Job& j) {  // the results have replaced the inputs
+    return [&, j](const std::string& name) {
+      lesson::verify(name + ", x", j.h_x, n, x);
+      lesson::verify(name + ", y", j.h_y, n, y);
+      for (double* h_data : {j.h_x, j.h_y}) lesson::fill_input(h_data, n);
+    };
+  };
+  lesson::Comparison compare(run, /*reset=*/nullptr, check_and_restore(job));
+  auto& baseline = compare.add("sequential, pageable", [&] { sequential(pageable); });
+  baseline.check = check_and_restore(pageable);
+  baseline.drawn = false;  // it would dwarf the others in the timeline
+  compare.add("sequential", [&] { sequential(job); });
+  compare.add("host waits", [&] { host_waits(job, x_stream, y_stream); });
+  compare.add("streams wait", [&] { streams_wait(job, x_stream, y_stream); });
+  compare.print("forms", "Two vectors, up and down again", {{x_stream, "x"}, {y_stream, "y"}});
+
+  for (hipStream_t stream : {x_stream, y_stream}) HIP_CHECK(hipStreamDestroy(stream));
+  for (double* d_data : {job.d_x, job.d_y}) HIP_CHECK(hipFree(d_data));
+  for (double* h_data : {job.h_x, job.h_y}) HIP_CHECK(hipHostFree(h_data));
   return run.finish();
 }

@@ -1,11 +1,12 @@
-// Lesson 06: pinned memory.
+// Lesson 06: pinned, or page-locked, memory.
 //
 // The system may move ordinary, pageable memory at any time, so a copy engine cannot be left alone
-// with it. Pinned memory stays put: copies are faster, and the host need not stay to help.
+// with it. Pinned memory stays where it is: copies are faster, and the host need not wait for them.
 #include <hip/hip_runtime.h>
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <string>
 #include <vector>
 
@@ -13,174 +14,153 @@
 
 namespace {
 
+const char* const usage = R"(Measures copies from and to four kinds of host memory.
+  --size BYTES        the largest copy (256M, or 16M without a GPU)
+  --repeat 1..100000  timed runs, after one warm-up (5))";
+
+constexpr unsigned block_size = 256;
+constexpr size_t max_blocks = 1 << 22;  // AMD GPUs take fewer than 2^32 threads in a grid
+constexpr size_t smallest_n = 1024;     // 4 KiB
+constexpr double noise = 1.2;           // a smaller gain than this counts as none
+
 // With mapped memory a kernel reaches across the link by itself, and no copy engine is involved.
 __global__ void copy_elements(unsigned* to, const unsigned* from, size_t n) {
-  const size_t i = size_t{blockIdx.x} * blockDim.x + threadIdx.x;
-  if (i < n) to[i] = from[i];
+  const size_t stride = size_t{gridDim.x} * blockDim.x;
+  for (size_t i = size_t{blockIdx.x} * blockDim.x + threadIdx.x; i < n; i += stride)
+    to[i] = from[i];
 }
 
-// One kind of host memory, and its timings at one size.
+// One kind of host memory, and the device's end of its copies.
 struct Memory {
   const char* name;
-  unsigned* h_data;
+  unsigned *h_data, *d_data;
+  hipStream_t stream;
   unsigned* d_mapped = nullptr;  // the device's pointer to h_data, for mapped memory only
-  lesson::Samples up{}, up_held{}, down{}, down_held{};
 };
 
-void queue_upload(const Memory& m, unsigned* d_data, size_t n, hipStream_t stream) {
+void queue_copy(const Memory& m, size_t n, hipMemcpyKind direction) {
+  const bool up = direction == hipMemcpyHostToDevice;
+  unsigned* on_host = m.d_mapped ? m.d_mapped : m.h_data;
+  unsigned *to = up ? m.d_data : on_host, *from = up ? on_host : m.d_data;
   if (m.d_mapped) {
-    const unsigned blocks = lesson::blocks_for(n, 256);
-    hipLaunchKernelGGL(copy_elements, blocks, 256, 0, stream, d_data, m.d_mapped, n);
+    const unsigned blocks = std::min((n + block_size - 1) / block_size, max_blocks);
+    copy_elements<<<blocks, block_size, 0, m.stream>>>(to, from, n);
     HIP_CHECK_LAUNCH();
   } else {
-    HIP_CHECK(
-        hipMemcpyAsync(d_data, m.h_data, n * sizeof(unsigned), hipMemcpyHostToDevice, stream));
+    HIP_CHECK(hipMemcpyAsync(to, from, n * sizeof(unsigned), direction, m.stream));
   }
 }
 
-void queue_download(const Memory& m, const unsigned* d_data, size_t n, hipStream_t stream) {
-  if (m.d_mapped) {
-    const unsigned blocks = lesson::blocks_for(n, 256);
-    hipLaunchKernelGGL(copy_elements, blocks, 256, 0, stream, m.d_mapped, d_data, n);
-    HIP_CHECK_LAUNCH();
-  } else {
-    HIP_CHECK(
-        hipMemcpyAsync(m.h_data, d_data, n * sizeof(unsigned), hipMemcpyDeviceToHost, stream));
-  }
+// When a copy's call returned, and when its data had arrived.
+struct Times {
+  double held_ms, total_ms;
+};
+
+Times time_copy(const Memory& m, size_t n, hipMemcpyKind direction) {
+  const lesson::HostTimer timer;
+  queue_copy(m, n, direction);
+  const double held_ms = timer.elapsed_ms();
+  HIP_CHECK(hipStreamSynchronize(m.stream));  // until here, the host must leave h_data alone
+  return {held_ms, timer.elapsed_ms()};
 }
 
-// Up and down again, noting for each when the call returned and when the data had arrived.
-void round_trip(Memory& m, unsigned* d_data, size_t n, hipStream_t stream) {
-  HIP_CHECK(hipMemsetAsync(d_data, lesson::poison_byte, n * sizeof(unsigned), stream));
+struct RoundTrip {
+  Times up, down;
+  double copy_ms() const { return (up.total_ms + down.total_ms) / 2; }
+};
+
+RoundTrip round_trip(const Memory& m, size_t n) {
+  HIP_CHECK(hipMemsetAsync(m.d_data, 0, n * sizeof(unsigned), m.stream));
   lesson::fill_input(m.h_data, n);
-  HIP_CHECK(hipStreamSynchronize(stream));  // keeps the memset out of the timing
-
-  const lesson::HostTimer up_timer;
-  queue_upload(m, d_data, n, stream);
-  m.up_held.add(up_timer.elapsed_ms());
-  HIP_CHECK(hipStreamSynchronize(stream));  // until here, the source must not change
-  m.up.add(up_timer.elapsed_ms());
-  lesson::poison(m.h_data, n);
-
-  const lesson::HostTimer down_timer;
-  queue_download(m, d_data, n, stream);
-  m.down_held.add(down_timer.elapsed_ms());
-  HIP_CHECK(hipStreamSynchronize(stream));  // until here, the destination must not be read
-  m.down.add(down_timer.elapsed_ms());
+  HIP_CHECK(hipStreamSynchronize(m.stream));  // keeps the memset out of the timing
+  const Times up = time_copy(m, n, hipMemcpyHostToDevice);
+  std::memset(m.h_data, 0, n * sizeof(unsigned));
+  const Times down = time_copy(m, n, hipMemcpyDeviceToHost);
   lesson::verify_copy(m.name, m.h_data, n);
+  return {up, down};
 }
 
-// Measures sizes from 4 KiB up to n elements, and returns the timings at the largest.
-std::vector<Memory> sweep(lesson::Run& run, const std::vector<Memory>& untimed, size_t n) {
-  const lesson::DeviceArray<unsigned> d_data(n);
-  const lesson::Stream stream;
-  const std::vector<std::string> headings{"size", "pageable", "allocated", "registered", "mapped"};
-  lesson::Table up("upload", "Upload, median GB/s", headings);
-  lesson::Table down("download", "Download, median GB/s", headings);
-
-  std::vector<Memory> kinds;
+// Adds a row of bandwidths for each size up to n elements. Each is four times the one before.
+void sweep(lesson::Table& table, const std::vector<Memory>& kinds, size_t n,
+           hipMemcpyKind direction) {
   for (size_t count = 0; count < n;) {
-    count = std::min(std::max<size_t>(4 * count, 1024), n);
-    kinds = untimed;
-    for (int round = 0; round <= run.repeat(); ++round) {
-      for (Memory& m : kinds) round_trip(m, d_data, count, stream);
-    }
-    const size_t size_bytes = count * sizeof(unsigned);
-    std::vector<lesson::Cell> up_row{lesson::Bytes{size_bytes}}, down_row = up_row;
-    for (const Memory& m : kinds) {
-      up_row.emplace_back(lesson::gb_per_s(size_bytes, m.up.median_ms()));
-      down_row.emplace_back(lesson::gb_per_s(size_bytes, m.down.median_ms()));
-    }
-    up.add(up_row);
-    down.add(down_row);
+    count = std::min(std::max(4 * count, smallest_n), n);
+    const auto gb_per_s = [&](const Memory& m) {
+      const auto [up, down] = round_trip(m, count);
+      return count * sizeof(unsigned) / (direction == hipMemcpyHostToDevice ? up : down).total_ms /
+             1e6;
+    };
+    table.add({lesson::Bytes{count * sizeof(unsigned)}, gb_per_s(kinds[0]), gb_per_s(kinds[1]),
+               gb_per_s(kinds[2]), gb_per_s(kinds[3])});
   }
-  run.print(up);
-  run.print(down);
-  return kinds;
-}
-
-void show_holding(lesson::Run& run, const std::vector<Memory>& kinds) {
-  lesson::Table table("held", "How long the queueing call holds the host, at the largest size",
-                      {"memory", "upload ms", "held up ms", "download ms", "held down ms"});
-  for (const Memory& m : kinds) {
-    table.add({m.name, m.up.median_ms(), m.up_held.median_ms(), m.down.median_ms(),
-               m.down_held.median_ms()});
-  }
-  run.print(table);
-  const auto held = [](const Memory& m) { return 100 * m.up_held.median_ms() / m.up.median_ms(); };
-  run.notice(
-      lesson::format("hipMemcpyAsync held the host for %.0f%% of an upload from pageable "
-                     "memory, and for %.1f%% of one from pinned memory.",
-                     held(kinds[0]), held(kinds[1])));
 }
 
 // Pinning is slow. It pays once the copies have saved as much time as pinning and unpinning took.
-void show_cost(lesson::Run& run, const std::vector<Memory>& kinds, size_t size_bytes) {
-  const Memory& pageable = kinds[0];
-  lesson::Samples allocating, registering;
-  for (int round = 0; round <= run.repeat(); ++round) {
-    void* h_data = nullptr;
-    const lesson::HostTimer allocate_timer;
-    HIP_CHECK(hipHostMalloc(&h_data, size_bytes, hipHostMallocDefault));
-    HIP_CHECK(hipHostFree(h_data));
-    allocating.add(allocate_timer.elapsed_ms());
+double copies_to_pay(double cost_ms, const Memory& pageable, const Memory& pinned, size_t n) {
+  const double slow_ms = round_trip(pageable, n).copy_ms();
+  const double fast_ms = round_trip(pinned, n).copy_ms();
+  return slow_ms > noise * fast_ms ? std::ceil(cost_ms / (slow_ms - fast_ms)) : NAN;
+}
 
-    const lesson::HostTimer register_timer;
-    HIP_CHECK(hipHostRegister(pageable.h_data, size_bytes, hipHostRegisterDefault));
-    HIP_CHECK(hipHostUnregister(pageable.h_data));
-    registering.add(register_timer.elapsed_ms());
-  }
-
-  const auto copy_ms = [](const Memory& m) { return (m.up.median_ms() + m.down.median_ms()) / 2; };
-  const auto faster = [&](const Memory& m) {  // beyond the noise: than pageable at its best
-    return 1.2 * copy_ms(m) < (pageable.up.min_ms() + pageable.down.min_ms()) / 2;
-  };
-  lesson::Table table("cost", "What pinning and unpinning cost, at the largest size",
-                      {"memory", "median ms", "min ms", "max ms", "copies to pay"});
-  const auto add = [&](const Memory& m, const lesson::Samples& cost) {
-    const size_t copies = std::ceil(cost.median_ms() / std::fabs(copy_ms(pageable) - copy_ms(m)));
-    table.add({m.name, cost.median_ms(), cost.min_ms(), cost.max_ms(),
-               faster(m) ? lesson::Cell(copies) : lesson::Cell(NAN)});
-  };
-  add(kinds[1], allocating);
-  add(kinds[2], registering);
-  run.print(table);
-  run.notice(lesson::format("Pinned copies ran %.2fx as fast as pageable ones",
-                            copy_ms(pageable) / copy_ms(kinds[1])) +
-             (faster(kinds[1])
-                  ? ". Pin once and reuse the memory: pinning has its price."
-                  : ": no gain beyond the noise. Likely reason: the device shares the host's "
-                    "memory, or the size is small."));
+// Unpins two of the arrays and pins them again, to time that.
+void repin(lesson::Table& table, const Memory& pageable, Memory& allocated, Memory& registered,
+           size_t n) {
+  const lesson::HostTimer timer;
+  HIP_CHECK(hipHostFree(allocated.h_data));
+  HIP_CHECK(hipHostMalloc(&allocated.h_data, n * sizeof(unsigned), hipHostMallocDefault));
+  const double allocate_ms = timer.elapsed_ms();
+  HIP_CHECK(hipHostUnregister(registered.h_data));
+  HIP_CHECK(hipHostRegister(registered.h_data, n * sizeof(unsigned), hipHostRegisterDefault));
+  const double register_ms = timer.elapsed_ms() - allocate_ms;
+  table.add({allocated.name, allocate_ms, copies_to_pay(allocate_ms, pageable, allocated, n)});
+  table.add({registered.name, register_ms, copies_to_pay(register_ms, pageable, registered, n)});
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
-  lesson::Run run(
-      argc, argv, "Measures copies from and to four kinds of host memory.",
-      {lesson::size_option("--size", "the largest copy", {256 * lesson::MiB, 16 * lesson::MiB}),
-       lesson::repeat_option()});
-  const size_t n = run.elements<unsigned>({4, 1}), size_bytes = n * sizeof(unsigned);
+  lesson::Run run(argc, argv, usage);
+  const size_t n = run.elements<unsigned>({/*on_host=*/4, /*on_device=*/1});
+  const size_t size_bytes = n * sizeof(unsigned);
+  unsigned* d_data = nullptr;
+  hipStream_t stream;
+  HIP_CHECK(hipMalloc(&d_data, size_bytes));
+  HIP_CHECK(hipStreamCreate(&stream));
 
   std::vector<unsigned> h_pageable(n), h_registered(n);
-  unsigned *h_allocated = nullptr, *h_mapped = nullptr;
-  void* d_mapped = nullptr;
-  HIP_CHECK(hipHostMalloc(&h_allocated, size_bytes, hipHostMallocDefault));
-  HIP_CHECK(hipHostRegister(h_registered.data(), size_bytes, hipHostRegisterDefault));
-  HIP_CHECK(hipHostMalloc(&h_mapped, size_bytes, hipHostMallocMapped));
-  HIP_CHECK(hipHostGetDevicePointer(&d_mapped, h_mapped, 0));
+  Memory pageable{"pageable", h_pageable.data(), d_data, stream};
+  Memory allocated{"allocated", nullptr, d_data, stream};
+  Memory registered{"registered", h_registered.data(), d_data, stream};
+  Memory mapped{"mapped", nullptr, d_data, stream};
+  HIP_CHECK(hipHostMalloc(&allocated.h_data, size_bytes, hipHostMallocDefault));
+  HIP_CHECK(hipHostRegister(registered.h_data, size_bytes, hipHostRegisterDefault));
+  HIP_CHECK(hipHostMalloc(&mapped.h_data, size_bytes, hipHostMallocMapped));
+  HIP_CHECK(hipHostGetDevicePointer(reinterpret_cast<void**>(&mapped.d_mapped), mapped.h_data, 0));
 
-  const std::vector<Memory> untimed{{"pageable", h_pageable.data()},
-                                    {"allocated", h_allocated},
-                                    {"registered", h_registered.data()},
-                                    {"mapped", h_mapped, static_cast<unsigned*>(d_mapped)}};
-  const std::vector<Memory> kinds = sweep(run, untimed, n);
+  const std::vector<Memory> kinds{pageable, allocated, registered, mapped};
+  std::vector<std::string> headings{"size"};
+  for (const Memory& m : kinds) headings.emplace_back(m.name);
+  const auto uploads = [&](auto& table) { sweep(table, kinds, n, hipMemcpyHostToDevice); };
+  const auto downloads = [&](auto& table) { sweep(table, kinds, n, hipMemcpyDeviceToHost); };
+  run.measure("upload", "Upload, median GB/s", headings, uploads);
+  run.measure("download", "Download, median GB/s", headings, downloads);
 
-  HIP_CHECK(hipHostFree(h_allocated));
-  HIP_CHECK(hipHostUnregister(h_registered.data()));  // before the vector frees it
-  HIP_CHECK(hipHostFree(h_mapped));
+  const char* title = "How long the queueing call holds the host, at the largest size";
+  headings = {"memory", "upload ms", "held up ms", "download ms", "held down ms"};
+  run.measure("held", title, headings, [&](auto& table) {
+    for (const Memory& m : kinds) {
+      const auto [up, down] = round_trip(m, n);
+      table.add({m.name, up.total_ms, up.held_ms, down.total_ms, down.held_ms});
+    }
+  });
+  title = "What pinning and unpinning cost, at the largest size";
+  run.measure("cost", title, {"memory", "median ms", "copies to pay"},
+              [&](auto& table) { repin(table, pageable, allocated, registered, n); });
 
-  show_holding(run, kinds);
-  show_cost(run, kinds, size_bytes);
+  HIP_CHECK(hipHostFree(allocated.h_data));
+  HIP_CHECK(hipHostUnregister(registered.h_data));  // before the vector frees it
+  HIP_CHECK(hipHostFree(mapped.h_data));
+  HIP_CHECK(hipStreamDestroy(stream));
+  HIP_CHECK(hipFree(d_data));
   return run.finish();
 }

@@ -1,7 +1,8 @@
 // Lesson 06, going further: staging.
 //
 // An array that is too large to pin, or is copied only once, can go through a small ring of pinned
-// buffers. The driver does that too, but with one thread, which cannot keep up with the link.
+// buffers. NVIDIA's driver does that too, but with one thread, which cannot keep up with the link.
+// AMD's does it only up to 1 MiB, and pins a larger array in place for the time of the copy.
 #include <hip/hip_runtime.h>
 
 #include <algorithm>
@@ -17,22 +18,35 @@
 
 namespace {
 
+const char* const usage = R"(Moves a pageable array through a ring of pinned buffers.
+  --size BYTES        size of the array (512M, or 64M without a GPU)
+  --piece BYTES       size of each pinned buffer (2M)
+  --repeat 1..100000  timed runs, after one warm-up (5)
+  --timeline FILE     write the timeline as FILE.svg, or FILE.json for Perfetto)";
+
 // One pinned buffer of the ring, and the event that tells when its latest copy has ended.
 struct Slot {
-  explicit Slot(size_t n) : h_buffer(n) {}
-  lesson::PinnedArray<unsigned> h_buffer;
-  lesson::Event copied;
+  unsigned* h_buffer;
+  hipEvent_t copied;
 };
 
 // Two slots for each thread, so that it can work on one while the device copies the other.
 struct Ring {
-  Ring(size_t threads, size_t piece_n) : piece_n(piece_n) {
-    slots.reserve(2 * threads);
-    while (slots.size() < 2 * threads) slots.emplace_back(piece_n);
+  Ring(size_t threads, size_t piece_n) : piece_n(piece_n), slots(2 * threads) {
+    HIP_CHECK(hipStreamCreate(&stream));
+    for (Slot& slot : slots) {
+      HIP_CHECK(hipHostMalloc(&slot.h_buffer, piece_n * sizeof(unsigned)));
+      HIP_CHECK(hipEventCreateWithFlags(&slot.copied, hipEventDisableTiming));
+    }
+  }
+  ~Ring() {
+    for (const Slot& slot : slots) HIP_CHECK(hipEventDestroy(slot.copied));
+    for (const Slot& slot : slots) HIP_CHECK(hipHostFree(slot.h_buffer));
+    HIP_CHECK(hipStreamDestroy(stream));
   }
   size_t piece_n;
   std::vector<Slot> slots;
-  lesson::Stream stream;  // one is enough, as there is only one link
+  hipStream_t stream = nullptr;  // one is enough, as there is only one link
 };
 
 // The whole array, or a piece of it.
@@ -107,21 +121,9 @@ void download(const Job& job) {
   HIP_CHECK(hipMemcpy(job.h_data, job.d_data, job.size_bytes(), hipMemcpyDeviceToHost));
 }
 
-void report(lesson::Run& run, lesson::Comparison& forms, const std::string& way, size_t n) {
-  const size_t size_bytes = n * sizeof(unsigned);
-  forms.measure(way, "One " + way + " of " + lesson::format_bytes(size_bytes));
-  forms.record_timeline();
-  forms.notice_gain("staged " + way, "pageable " + way, "several cores share the host's copying.",
-                    "the array is small, cores are few, or the device shares the host's memory.");
-  run.notice(lesson::format("The staged %s reached %.1f GB/s, %.0f%% of pinned memory's speed.",
-                            way.c_str(),
-                            lesson::gb_per_s(size_bytes, forms.median_ms("staged " + way)),
-                            100 * forms.speedup("staged " + way, "pinned " + way)));
-}
-
 void compare_uploads(lesson::Run& run, const Job& pageable, const Job& pinned, const Ring& ring) {
   const auto reset = [&] {
-    HIP_CHECK(hipMemset(pinned.d_data, lesson::poison_byte, pinned.size_bytes()));
+    HIP_CHECK(hipMemset(pinned.d_data, 0, pinned.size_bytes()));
     HIP_CHECK(hipDeviceSynchronize());
   };
   // This also leaves the input in the pinned array, ready for the next upload from there.
@@ -129,55 +131,51 @@ void compare_uploads(lesson::Run& run, const Job& pageable, const Job& pinned, c
     download(pinned);
     lesson::verify_copy(name, pinned.h_data, pinned.n);
   };
-  lesson::Comparison forms(run, reset, check);
-  forms.add("pageable upload", [&] { upload(pageable); });
-  forms.add("staged upload", [&] { staged(pageable, ring, upload_pieces); });
-  forms.add("pinned upload", [&] { upload(pinned); });
-  report(run, forms, "upload", pinned.n);
+  lesson::Comparison compare(run, reset, check);
+  compare.add("pageable upload", [&] { upload(pageable); });
+  compare.add("staged upload", [&] { staged(pageable, ring, upload_pieces); });
+  compare.add("pinned upload", [&] { upload(pinned); });
+  compare.print("upload", "One upload of the whole array");
 }
 
 void compare_downloads(lesson::Run& run, const Job& pageable, const Job& pinned, const Ring& ring) {
-  const auto check_and_poison = [](const Job& job) {
+  const auto check_and_clear = [](const Job& job) {
     return [&job](const std::string& name) {
       lesson::verify_copy(name, job.h_data, job.n);
-      lesson::poison(job.h_data, job.n);
+      std::memset(job.h_data, 0, job.size_bytes());
     };
   };
-  for (const Job& job : {pageable, pinned}) lesson::poison(job.h_data, job.n);
-  lesson::Comparison forms(
-      run, [] {}, check_and_poison(pageable));
-  forms.add("pageable download", [&] { download(pageable); });
-  forms.add("staged download", [&] { staged(pageable, ring, download_pieces); });
-  forms.add(
-      "pinned download", [&] { download(pinned); }, check_and_poison(pinned));
-  report(run, forms, "download", pinned.n);
+  for (const Job& job : {pageable, pinned}) std::memset(job.h_data, 0, job.size_bytes());
+  lesson::Comparison compare(run, /*reset=*/nullptr, check_and_clear(pageable));
+  compare.add("pageable download", [&] { download(pageable); });
+  compare.add("staged download", [&] { staged(pageable, ring, download_pieces); });
+  compare.add("pinned download", [&] { download(pinned); }).check = check_and_clear(pinned);
+  compare.print("download", "One download of the whole array");
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
-  const size_t cores =
-      std::clamp(std::thread::hardware_concurrency(), 4u, 16u) - 2;  // two to spare
-  lesson::Run run(
-      argc, argv, "Moves a pageable array through a ring of pinned buffers, with several threads.",
-      {lesson::size_option("--size", "size of the array", {512 * lesson::MiB, 64 * lesson::MiB}),
-       lesson::size_option("--piece", "size of each pinned buffer", 2 * lesson::MiB),
-       lesson::count_option("--threads", "host threads", cores, 64), lesson::repeat_option(),
-       lesson::timeline_option()});
+  const unsigned cores = std::clamp(std::thread::hardware_concurrency(), 4u, 16u);
+  const std::string most = std::to_string(cores - 2);  // two are left for the runtime
+  lesson::Run run(argc, argv, usage + ("\n  --threads 1..64  host threads (" + most + ")"));
   const size_t threads = run.count("--threads");
-  const size_t piece_bytes =
-      std::min(run.options()["--piece"].number, run.options()["--size"].number);
-  const size_t n = run.elements<unsigned>({2, 1}, 2.0 * threads * piece_bytes);
+  const size_t piece_bytes = std::min(run.bytes("--piece"), run.bytes("--size"));
+  const double ring_bytes = 2.0 * threads * piece_bytes;
+  const size_t n = run.elements<unsigned>({/*on_host=*/2, /*on_device=*/1}, ring_bytes);
 
   // The pinned array is here only to show the limit. Staging needs the ring alone.
   std::vector<unsigned> h_pageable(n);
-  const lesson::PinnedArray<unsigned> h_pinned(n);
-  const lesson::DeviceArray<unsigned> d_data(n);
+  unsigned *h_pinned = nullptr, *d_data = nullptr;
+  HIP_CHECK(hipHostMalloc(&h_pinned, n * sizeof(unsigned)));
+  HIP_CHECK(hipMalloc(&d_data, n * sizeof(unsigned)));
   const Ring ring(threads, (piece_bytes - 1) / sizeof(unsigned) + 1);
   const Job pageable{h_pageable.data(), d_data, n}, pinned{h_pinned, d_data, n};
   lesson::fill_input(pageable.h_data, n);
 
   compare_uploads(run, pageable, pinned, ring);
   compare_downloads(run, pageable, pinned, ring);  // of what the last upload left on the device
+  HIP_CHECK(hipFree(d_data));
+  HIP_CHECK(hipHostFree(h_pinned));
   return run.finish();
 }

@@ -16,6 +16,10 @@
 
 namespace {
 
+const char* const usage = "Builds the per-thread current stream that GPU libraries offer.";
+
+constexpr unsigned n = 256;  // one block
+
 // A stream that lives as long as anyone refers to it. The deleter says whether we own it.
 using SharedStream = std::shared_ptr<std::remove_pointer_t<hipStream_t>>;
 
@@ -79,16 +83,13 @@ void run_and_wait(Wait wait, Work work) {
   HIP_CHECK(status);
 }
 
-__global__ void triple(unsigned* data, size_t n) {
-  const size_t i = size_t{blockIdx.x} * blockDim.x + threadIdx.x;
-  if (i < n) data[i] *= 3;
-}
+__global__ void triple(unsigned* data) { data[threadIdx.x] *= 3; }
 
 // What a library's function looks like: it has no stream parameter.
-void library_triple(unsigned* h_data, unsigned* d_data, size_t n) {
+void library_triple(unsigned* h_data, unsigned* d_data) {
   hipStream_t stream = current_stream().get();
   HIP_CHECK(hipMemcpyAsync(d_data, h_data, n * sizeof(unsigned), hipMemcpyHostToDevice, stream));
-  hipLaunchKernelGGL(triple, lesson::blocks_for(n, 256), 256, 0, stream, d_data, n);
+  triple<<<1, n, 0, stream>>>(d_data);
   HIP_CHECK_LAUNCH();
   HIP_CHECK(hipMemcpyAsync(h_data, d_data, n * sizeof(unsigned), hipMemcpyDeviceToHost, stream));
 }
@@ -96,18 +97,22 @@ void library_triple(unsigned* h_data, unsigned* d_data, size_t n) {
 // Calls the library, verifies its result and the stream it used, and adds a row to the table.
 void show(lesson::Table& table, const std::string& moment, hipStream_t expected,
           Wait wait = Wait::blocking) {
-  constexpr size_t n = 1000;
-  const lesson::PinnedArray<unsigned> h_data(n);
-  const lesson::DeviceArray<unsigned> d_data(n);
-  lesson::fill_input(h_data.get(), n);
-  run_and_wait(wait, [&] { library_triple(h_data, d_data, n); });
-  lesson::verify(moment, h_data.get(), n, [](size_t i) { return 3 * lesson::input(i); });
+  unsigned *h_data = nullptr, *d_data = nullptr;
+  HIP_CHECK(hipHostMalloc(&h_data, n * sizeof(unsigned)));
+  HIP_CHECK(hipMalloc(&d_data, n * sizeof(unsigned)));
+  for (unsigned i = 0; i < n; ++i) h_data[i] = i;
+  run_and_wait(wait, [&] { library_triple(h_data, d_data); });
+  lesson::verify(moment, h_data, n, [](size_t i) { return 3 * i; });
   lesson::require(current_stream().get() == expected, "the right stream is current: " + moment);
   table.add({moment, expected == hipStreamPerThread ? "per-thread" : "created", current_priority(),
              wait == Wait::blocking ? "blocking" : "polling"});
+  HIP_CHECK(hipFree(d_data));
+  HIP_CHECK(hipHostFree(h_data));
 }
 
-void show_replacing(lesson::Table& table, int high, int device) {
+void show_replacing(lesson::Table& table, int high) {
+  int device = 0;
+  HIP_CHECK(hipGetDevice(&device));
   const SharedStream mine = make_stream();
   const SharedStream original = set_stream(mine);
   show(table, "after set_stream", mine.get(), Wait::polling);
@@ -138,33 +143,29 @@ void show_scopes(lesson::Table& table, int high) {
 }
 
 void show_adopting(lesson::Table& table) {
-  const lesson::Stream theirs;
+  hipStream_t theirs = nullptr;
+  HIP_CHECK(hipStreamCreate(&theirs));
   {
     const StreamScope scope(adopt(theirs));
     show(table, "in an adopted stream's scope", theirs);
   }
-  HIP_CHECK(hipStreamSynchronize(theirs));  // it is still alive, and still theirs
+  HIP_CHECK(hipStreamDestroy(theirs));  // it is still alive, and still theirs
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
-  lesson::Run run(argc, argv, "Builds the per-thread current stream that GPU libraries offer.");
+  lesson::Run run(argc, argv, usage);
   int low = 0, high = 0;
   HIP_CHECK(hipDeviceGetStreamPriorityRange(&low, &high));
 
   lesson::Table table("moments", "Where the same library call ran",
                       {"moment", "stream", "priority", "wait"});
   show(table, "at the start", hipStreamPerThread);
-  show_replacing(table, high, run.count("--device"));
+  show_replacing(table, high);
   show_scopes(table, high);
   show_adopting(table);
   show(table, "after all scopes", hipStreamPerThread, Wait::polling);
   run.print(table);
-
-  run.notice("The library call never changed, yet it followed its thread's current stream.");
-  run.notice(low == high ? "This runtime has a single priority, so every row shows the same."
-                         : "The other thread's priority never reached the first thread, and the "
-                           "exception restored both the stream and its priority.");
   return run.finish();
 }

@@ -1,7 +1,7 @@
 // Lesson 07: let an urgent kernel jump the queue.
 //
 // A kernel with many blocks keeps the device full for a long time. Whenever one of its blocks
-// ends, the device chooses which waiting block goes next, and a stream's priority sways the choice.
+// ends, the device chooses which waiting block goes next, and a stream's priority influences that.
 #include <hip/hip_runtime.h>
 
 #include <chrono>
@@ -12,6 +12,12 @@
 #include "lesson.hpp"
 
 namespace {
+
+const char* const usage = R"(Times an urgent kernel behind a full device, at each stream priority.
+  --blocks 1..16384   bulk blocks per compute unit (4096, or 256 without a GPU)
+  --steps 1..1000000  compute per thread of the bulk job (1000, or 200 without a GPU)
+  --repeat 1..100000  timed runs, after one warm-up (5)
+  --timeline FILE     write the timeline as FILE.svg, or FILE.json for Perfetto)";
 
 constexpr unsigned block_size = 256;
 
@@ -29,11 +35,11 @@ __global__ void sum_blocks(unsigned* sums, int steps) {
 struct Job {
   unsigned blocks;
   int steps;
-  lesson::DeviceArray<unsigned> d_sums{blocks};
+  unsigned* d_sums = nullptr;
 };
 
 void launch(const Job& job, hipStream_t stream) {
-  hipLaunchKernelGGL(sum_blocks, job.blocks, block_size, 0, stream, job.d_sums.get(), job.steps);
+  sum_blocks<<<job.blocks, block_size, 0, stream>>>(job.d_sums, job.steps);
   HIP_CHECK_LAUNCH();
 }
 
@@ -41,9 +47,8 @@ void launch(const Job& job, hipStream_t stream) {
 struct Trial {
   std::string name;
   int priority;
-  bool device_full;
+  bool device_full = true;
   hipStream_t stream = nullptr;
-  lesson::Samples latency{};
 };
 
 // The time from launching the urgent kernel until the host knows that it is done.
@@ -65,10 +70,9 @@ double urgent_latency_ms(const Trial& trial, const Job& urgent, const Job& bulk,
 std::vector<Trial> create_trials() {
   int least = 0, greatest = 0;
   HIP_CHECK(hipDeviceGetStreamPriorityRange(&least, &greatest));
-  std::vector<Trial> trials = {{"normal", 0, true},
-                               {"low", least, true},
-                               {"high", greatest, true},
-                               {"idle device", 0, false}};
+  std::vector<Trial> trials = {
+      {"normal", 0}, {"low", least}, {"high", greatest}, {"idle device", 0}};
+  trials.back().device_full = false;
   for (Trial& trial : trials) {
     HIP_CHECK(hipStreamCreateWithPriority(&trial.stream, hipStreamNonBlocking, trial.priority));
     HIP_CHECK(hipStreamGetPriority(trial.stream, &trial.priority));  // what was really granted
@@ -91,11 +95,18 @@ void check(const std::string& name, const Job& job) {
                  [=](unsigned block) { return sum * (block + 1); });
 }
 
-void time_trials(lesson::Run& run, std::vector<Trial>& trials, const Job& urgent, const Job& bulk) {
-  const lesson::Stream bulk_stream(hipStreamNonBlocking);
-  const auto latency_ms = [&](const Trial& trial) {
-    return urgent_latency_ms(trial, urgent, bulk, bulk_stream);
-  };
+}  // namespace
+
+int main(int argc, char** argv) {
+  lesson::Run run(argc, argv, usage);
+  const unsigned bulk_blocks = run.count("--blocks") * run.device().multiProcessorCount;
+  Job urgent{/*blocks=*/1, /*steps=*/10}, bulk{bulk_blocks, run.count("--steps")};
+  HIP_CHECK(hipMalloc(&urgent.d_sums, urgent.blocks * sizeof(unsigned)));
+  HIP_CHECK(hipMalloc(&bulk.d_sums, bulk.blocks * sizeof(unsigned)));
+  hipStream_t bulk_stream;
+  HIP_CHECK(hipStreamCreateWithFlags(&bulk_stream, hipStreamNonBlocking));
+  const std::vector<Trial> trials = create_trials();
+
   const auto verified = [&](const Trial& trial, const auto& work) {
     clear(urgent);
     clear(bulk);
@@ -103,60 +114,28 @@ void time_trials(lesson::Run& run, std::vector<Trial>& trials, const Job& urgent
     check(trial.name + ", urgent kernel", urgent);
     if (trial.device_full) check(trial.name + ", bulk job", bulk);
   };
-  for (int round = 0; round <= run.repeat(); ++round) {
-    for (Trial& trial : trials) verified(trial, [&] { trial.latency.add(latency_ms(trial)); });
-  }
+  const auto latency_ms = [&](const Trial& t) {
+    return urgent_latency_ms(t, urgent, bulk, bulk_stream);
+  };
+
+  const char* title = "An urgent kernel, behind a bulk job of normal priority";
+  run.measure("latency", title, {"variant", "priority", "median ms", "speed-up"}, [&](auto& table) {
+    for (const Trial& t : trials)
+      verified(t, [&] { table.add({t.name, t.priority, latency_ms(t)}); });
+  });
 
   lesson::Timeline& timeline = run.timeline();
   timeline.group("The urgent kernel at normal and at high priority");
   timeline.name_stream(bulk_stream, "bulk");
-  for (const Trial& trial : {trials[0], trials[2]}) {
-    timeline.name_stream(trial.stream, "urgent");
-    verified(trial, [&] { timeline.record(trial.name, [&] { latency_ms(trial); }); });
+  const Trial &normal = trials[0], &high = trials[2];
+  for (const Trial& t : {normal, high}) {
+    timeline.name_stream(t.stream, "urgent");
+    verified(t, [&] { timeline.record(t.name, [&] { latency_ms(t); }); });
   }
-}
-
-void report(lesson::Run& run, const std::vector<Trial>& trials) {
-  const Trial &normal = trials[0], &low = trials[1], &high = trials[2], &idle = trials[3];
-  const double normal_ms = normal.latency.median_ms();
-  lesson::Table table("latency", "An urgent kernel, behind a bulk job of normal priority",
-                      {"variant", "priority", "median ms", "min ms", "max ms", "speed-up"});
-  for (const Trial& t : trials) {
-    table.add({t.name, t.priority, t.latency.median_ms(), t.latency.min_ms(), t.latency.max_ms(),
-               normal_ms / t.latency.median_ms()});
-  }
-  run.print(table);
-
-  run.notice(lesson::format("Priorities here run from %d (least) to %d (greatest).%s", low.priority,
-                            high.priority, low.priority == 0 ? " So 'low' is just normal." : ""));
-  const double gain = normal_ms / high.latency.median_ms();
-  const char* reason =
-      high.priority == normal.priority ? "No real gain: this runtime has a single priority."
-      : gain > 2 ? "It took the next free place, ahead of the bulk job's waiting blocks."
-      : normal_ms < 4 * idle.latency.median_ms()
-          ? "No real gain: the bulk job hardly delayed it even at normal priority."
-          : "No real gain: this runtime ignores priorities, or no block ended soon enough.";
-  run.notice(lesson::format("At high priority the urgent kernel was done %.1fx as soon. %s", gain,
-                            reason));
-}
-
-}  // namespace
-
-int main(int argc, char** argv) {
-  lesson::Run run(
-      argc, argv, "Times an urgent kernel behind a full device, at each stream priority.",
-      {lesson::count_option("--blocks", "bulk blocks per compute unit", {4096, 256}, 16384),
-       lesson::count_option("--steps", "compute per thread of the bulk job", {1000, 200}, 1000000),
-       lesson::repeat_option(), lesson::timeline_option()});
-
-  const Job urgent{1, 10};
-  const Job bulk{static_cast<unsigned>(run.count("--blocks") * run.device().multiProcessorCount),
-                 run.count("--steps")};
-  std::vector<Trial> trials = create_trials();
-
-  time_trials(run, trials, urgent, bulk);
-  report(run, trials);
 
   for (const Trial& trial : trials) HIP_CHECK(hipStreamDestroy(trial.stream));
+  HIP_CHECK(hipStreamDestroy(bulk_stream));
+  HIP_CHECK(hipFree(urgent.d_sums));
+  HIP_CHECK(hipFree(bulk.d_sums));
   return run.finish();
 }

@@ -11,6 +11,12 @@
 
 namespace {
 
+const char* const usage = R"(Puts a host function between two pieces of device work.
+  --size BYTES        size of the array (64M, or 4M without a GPU)
+  --repeat 1..100000  timed runs, after one warm-up (5))";
+
+constexpr unsigned blocks = 256, block_size = 256;
+
 __global__ void double_all(unsigned* data, size_t n) {
   const size_t stride = size_t{gridDim.x} * blockDim.x;
   for (size_t i = size_t{blockIdx.x} * blockDim.x + threadIdx.x; i < n; i += stride) data[i] *= 2;
@@ -19,9 +25,8 @@ __global__ void double_all(unsigned* data, size_t n) {
 // The callback gets a pointer to this, so it must live until the stream has been waited for.
 struct Job {
   size_t n;
-  lesson::PinnedArray<unsigned> h_data{n};
-  lesson::DeviceArray<unsigned> d_data{n};
-  lesson::Stream stream{};
+  unsigned *h_data = nullptr, *d_data = nullptr;
+  hipStream_t stream = nullptr;
   hipError_t status = hipSuccess;
   std::thread::id host_step_thread{};
 };
@@ -29,7 +34,7 @@ struct Job {
 void device_step(const Job& job) {
   const size_t size_bytes = job.n * sizeof(unsigned);
   HIP_CHECK(hipMemcpyAsync(job.d_data, job.h_data, size_bytes, hipMemcpyHostToDevice, job.stream));
-  hipLaunchKernelGGL(double_all, 256, 256, 0, job.stream, job.d_data.get(), job.n);
+  double_all<<<blocks, block_size, 0, job.stream>>>(job.d_data, job.n);
   HIP_CHECK_LAUNCH();
   HIP_CHECK(hipMemcpyAsync(job.h_data, job.d_data, size_bytes, hipMemcpyDeviceToHost, job.stream));
 }
@@ -63,47 +68,37 @@ void queue_with_callback(Job& job) {
   device_step(job);
 }
 
-// Times how long `queue` holds this thread, and how long the whole job takes. Returns the first.
-double time_form(lesson::Run& run, lesson::Table& table, const std::string& name,
-                 void (*queue)(Job&), Job& job) {
-  lesson::Samples held, total;
-  for (int round = 0; round <= run.repeat(); ++round) {
-    lesson::fill_input(job.h_data.get(), job.n);
-    const lesson::HostTimer timer;
-    queue(job);
-    held.add(timer.elapsed_ms());
-    HIP_CHECK(hipStreamSynchronize(job.stream));
-    total.add(timer.elapsed_ms());
-    HIP_CHECK(job.status);
-    lesson::verify(name, job.h_data.get(), job.n,
-                   [](size_t i) { return 2 * (2 * lesson::input(i) + 1); });
-  }
+// Times how long `queue` holds this thread, and how long the whole job takes.
+void time_variant(lesson::Table& table, const std::string& name, void (*queue)(Job&), Job& job) {
+  for (size_t i = 0; i < job.n; ++i) job.h_data[i] = i;
+  const lesson::HostTimer timer;
+  queue(job);
+  const double held_ms = timer.elapsed_ms();
+  HIP_CHECK(hipStreamSynchronize(job.stream));
   const bool here = job.host_step_thread == std::this_thread::get_id();
-  table.add({name, here ? "main thread" : "runtime's thread", held.median_ms(), total.median_ms(),
-             total.min_ms(), total.max_ms()});
-  return held.median_ms();
+  table.add({name, here ? "main thread" : "runtime's thread", held_ms, timer.elapsed_ms()});
+  HIP_CHECK(job.status);
+  lesson::verify(name, job.h_data, job.n, [](size_t i) { return 2 * (2 * i + 1); });
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
-  lesson::Run run(
-      argc, argv, "Puts a host function between two pieces of device work.",
-      {lesson::size_option("--size", "size of the array", {64 * lesson::MiB, 4 * lesson::MiB}),
-       lesson::repeat_option()});
-  Job job{run.elements<unsigned>({1, 1})};
+  lesson::Run run(argc, argv, usage);
+  Job job{run.elements<unsigned>({/*on_host=*/1, /*on_device=*/1})};
+  HIP_CHECK(hipHostMalloc(&job.h_data, job.n * sizeof(unsigned)));
+  HIP_CHECK(hipMalloc(&job.d_data, job.n * sizeof(unsigned)));
+  HIP_CHECK(hipStreamCreate(&job.stream));
 
-  lesson::Table table("forms", "Device step, host step, device step",
-                      {"variant", "host step on", "held ms", "median ms", "min ms", "max ms"});
-  const double wait_ms = time_form(run, table, "host waits", queue_with_wait, job);
-  const double callback_ms = time_form(run, table, "callback", queue_with_callback, job);
-  run.print(table);
+  const char* title = "Device step, host step, device step";
+  run.measure("forms", title, {"variant", "host step on", "held ms", "median ms"},
+              [&](auto& table) {
+                time_variant(table, "host waits", queue_with_wait, job);
+                time_variant(table, "callback", queue_with_callback, job);
+              });
 
-  run.notice(lesson::format(
-      "The main thread was held for %.3f ms with the callback and %.3f ms without. %s", callback_ms,
-      wait_ms,
-      callback_ms < wait_ms / 2
-          ? "A callback does not shorten the job; it frees the thread."
-          : "No real gain: the steps are tiny, or the threads share a core."));
+  HIP_CHECK(hipStreamDestroy(job.stream));
+  HIP_CHECK(hipFree(job.d_data));
+  HIP_CHECK(hipHostFree(job.h_data));
   return run.finish();
 }

@@ -12,12 +12,14 @@
 
 namespace {
 
+const char* const usage = "Makes the mistakes that a stream capture forbids, one at a time.";
+
 constexpr unsigned n = 64;
 
 __global__ void fill(unsigned* data) { data[threadIdx.x] = threadIdx.x + 1; }
 
 void launch_fill(unsigned* data, hipStream_t stream) {
-  hipLaunchKernelGGL(fill, 1, n, 0, stream, data);
+  fill<<<1, n, 0, stream>>>(data);
   HIP_CHECK_LAUNCH();
 }
 
@@ -34,29 +36,34 @@ hipError_t tolerate(hipError_t status) {
 using Attempt = std::function<hipError_t(hipStream_t capturing)>;
 
 void replay_once(hipGraph_t graph) {
-  const lesson::Stream stream;
+  hipStream_t stream;
+  HIP_CHECK(hipStreamCreate(&stream));
   hipGraphExec_t executable = nullptr;
   HIP_CHECK(hipGraphInstantiate(&executable, graph, nullptr, nullptr, 0));
   HIP_CHECK(hipGraphLaunch(executable, stream));
   HIP_CHECK(hipStreamSynchronize(stream));
   HIP_CHECK(hipGraphExecDestroy(executable));
   HIP_CHECK(hipGraphDestroy(graph));
+  HIP_CHECK(hipStreamDestroy(stream));
 }
 
 // Captures one kernel and then `attempt`. Returns whether that gave a graph.
 bool try_in_capture(lesson::Table& table, const std::string& name, unsigned* h_data,
                     const Attempt& attempt) {
-  const lesson::Stream stream;
-  lesson::poison(h_data, n);
+  for (unsigned i = 0; i < n; ++i) h_data[i] = 0;
+  hipStream_t stream;
+  HIP_CHECK(hipStreamCreate(&stream));
   HIP_CHECK(hipStreamBeginCapture(stream, hipStreamCaptureModeGlobal));
   launch_fill(h_data, stream);
   const hipError_t during = tolerate(attempt(stream));
-  // Even a spoilt capture must be ended, or the stream stays in capture mode.
+  // Even an invalidated capture must be ended, or it goes on forbidding calls.
   hipGraph_t graph = nullptr;
   const hipError_t at_end = tolerate(hipStreamEndCapture(stream, &graph));
+  // After a failed capture, CUDA lets the stream be used again. ROCm 6.2 to 7.13 refuses to launch
+  // in it or to synchronize it. Destroying it and creating another works everywhere.
+  HIP_CHECK(hipStreamDestroy(stream));
 
-  HIP_CHECK(hipStreamSynchronize(stream));
-  lesson::verify(name + ": capturing runs nothing", h_data, n, [](size_t) { return ~0u; });
+  lesson::verify(name + ": capturing runs nothing", h_data, n, [](size_t) { return 0; });
   if (at_end == hipSuccess) {
     replay_once(graph);
     lesson::verify(name, h_data, n, [](size_t i) { return i + 1; });
@@ -67,50 +74,49 @@ bool try_in_capture(lesson::Table& table, const std::string& name, unsigned* h_d
   return at_end == hipSuccess;
 }
 
-// Returns how many of the mistakes cost the graph.
-int try_mistakes(lesson::Table& table, unsigned* h_data) {
-  const lesson::DeviceArray<unsigned> d_data(n);
-  const lesson::PinnedArray<unsigned> h_other(n);
-  const lesson::Stream side;
-  const lesson::Event forked;
-  lesson::fill_input(h_other.get(), n);
-  void* d_late = nullptr;
-  int lost = 0;
+void try_mistakes(lesson::Table& table, unsigned* h_data) {
+  unsigned *d_data = nullptr, *d_late = nullptr;
+  hipStream_t side;
+  hipEvent_t forked;
+  HIP_CHECK(hipMalloc(&d_data, n * sizeof(unsigned)));
+  HIP_CHECK(hipStreamCreate(&side));
+  HIP_CHECK(hipEventCreateWithFlags(&forked, hipEventDisableTiming));
 
-  lost += !try_in_capture(table, "hipStreamSynchronize", h_data,
-                          [](hipStream_t stream) { return hipStreamSynchronize(stream); });
+  try_in_capture(table, "hipStreamSynchronize", h_data,
+                 [](hipStream_t stream) { return hipStreamSynchronize(stream); });
   // It uses the null stream, which would have to wait for the captured kernel.
-  lost += !try_in_capture(table, "hipMemcpy", h_data, [&](hipStream_t) {
-    return hipMemcpy(d_data, h_other, n * sizeof(unsigned), hipMemcpyHostToDevice);
+  try_in_capture(table, "hipMemcpy", h_data, [&](hipStream_t) {
+    return hipMemcpy(d_data, h_data, n * sizeof(unsigned), hipMemcpyHostToDevice);
   });
   // It would happen once, now, and not in each replay.
-  lost += !try_in_capture(table, "hipMalloc", h_data,
-                          [&](hipStream_t) { return hipMalloc(&d_late, n); });
-  lost += !try_in_capture(table, "a fork with no join", h_data, [&](hipStream_t stream) {
+  try_in_capture(table, "hipMalloc", h_data, [&](hipStream_t) { return hipMalloc(&d_late, n); });
+  try_in_capture(table, "a fork with no join", h_data, [&](hipStream_t stream) {
     HIP_CHECK(hipEventRecord(forked, stream));
     HIP_CHECK(hipStreamWaitEvent(side, forked, 0));
     launch_fill(d_data, side);
     return hipSuccess;
   });
-  if (d_late != nullptr) HIP_CHECK(hipFree(d_late));
-  return lost;
+
+  HIP_CHECK(hipStreamDestroy(side));
+  HIP_CHECK(hipEventDestroy(forked));
+  HIP_CHECK(hipFree(d_late));  // freeing a null pointer is allowed
+  HIP_CHECK(hipFree(d_data));
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
-  lesson::Run run(argc, argv, "Makes the mistakes that a stream capture forbids, one at a time.");
-  const lesson::PinnedArray<unsigned> h_data(n, hipHostMallocMapped);
+  lesson::Run run(argc, argv, usage);
+  unsigned* h_data = nullptr;
+  HIP_CHECK(hipHostMalloc(&h_data, n * sizeof(unsigned), hipHostMallocMapped));
   lesson::Table table("attempts", "One kernel is captured, and then...",
                       {"attempt", "first error", "graph"});
 
-  const bool made =
-      try_in_capture(table, "nothing", h_data, [](hipStream_t) { return hipSuccess; });
-  lesson::require(made, "a capture with no mistake gives a graph");
-  const int lost = try_mistakes(table, h_data);
+  const auto nothing = [](hipStream_t) { return hipSuccess; };
+  lesson::require(try_in_capture(table, "nothing", h_data, nothing),
+                  "a right capture gives a graph");
+  try_mistakes(table, h_data);
   run.print(table);
-
-  run.notice(lesson::format("%d of the 4 mistakes cost the whole graph, not just one call.", lost));
-  if (lost < 4) run.notice("This runtime let the others pass. They are mistakes all the same.");
+  HIP_CHECK(hipHostFree(h_data));
   return run.finish();
 }

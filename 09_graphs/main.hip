@@ -4,14 +4,21 @@
 // order among them, so the runtime prepares them once instead of at every launch.
 #include <hip/hip_runtime.h>
 
+#include <cstdio>
 #include <string>
-#include <vector>
 
 #include "lesson.hpp"
 
 namespace {
 
+const char* const usage = R"(Launches many tiny kernels call by call, and as one graph.
+  --rounds 1..500     forks and joins (4)
+  --steps 1..500      kernels in each branch of a fork (124)
+  --repeat 1..100000  timed runs, after one warm-up (20)
+  --timeline FILE     write the timeline as FILE.svg, or FILE.json for Perfetto)";
+
 constexpr unsigned n = 64;  // one small block
+constexpr size_t size_bytes = n * sizeof(unsigned);
 
 // Leaving a step out, or taking two in the wrong order, changes the result.
 __host__ __device__ unsigned advance(unsigned x, unsigned salt) { return x * 1664525u + salt; }
@@ -29,38 +36,34 @@ __global__ void combine(unsigned* data, const unsigned* left, const unsigned* ri
 }
 
 struct Work {
-  unsigned rounds;
-  unsigned steps;  // in each branch of each round
-  lesson::PinnedArray<unsigned> h_in{n}, h_out{n};
-  lesson::DeviceArray<unsigned> d_data{n}, d_left{n}, d_right{n};
-  lesson::Stream stream{hipStreamNonBlocking};
-  lesson::Event forked{}, joined{};
+  unsigned rounds, steps;  // each branch of each round has `steps` kernels
+  unsigned *h_in, *h_out, *d_data, *d_left, *d_right;
+  hipStream_t stream;
+  hipEvent_t forked, joined;
 };
 
 // Queues the work. The very same calls run it, or record it if the stream is being captured.
 void enqueue(const Work& w, hipStream_t side) {
-  const size_t size_bytes = n * sizeof(unsigned);
-  unsigned *d_data = w.d_data, *d_left = w.d_left, *d_right = w.d_right;
-  HIP_CHECK(hipMemcpyAsync(d_data, w.h_in, size_bytes, hipMemcpyHostToDevice, w.stream));
+  HIP_CHECK(hipMemcpyAsync(w.d_data, w.h_in, size_bytes, hipMemcpyHostToDevice, w.stream));
   for (unsigned round = 0; round < w.rounds; ++round) {
-    hipLaunchKernelGGL(spread, 1, n, 0, w.stream, d_data, d_left, d_right);
+    spread<<<1, n, 0, w.stream>>>(w.d_data, w.d_left, w.d_right);
     HIP_CHECK_LAUNCH();
     // The fork. In a capture, this wait also draws the side stream into it.
     HIP_CHECK(hipEventRecord(w.forked, w.stream));
     HIP_CHECK(hipStreamWaitEvent(side, w.forked, 0));
     for (unsigned k = 0; k < w.steps; ++k) {
-      hipLaunchKernelGGL(step, 1, n, 0, w.stream, d_left, k);
+      step<<<1, n, 0, w.stream>>>(w.d_left, k);
       HIP_CHECK_LAUNCH();
-      hipLaunchKernelGGL(step, 1, n, 0, side, d_right, k + 1);
+      step<<<1, n, 0, side>>>(w.d_right, k + 1);
       HIP_CHECK_LAUNCH();
     }
     // The join. A capture can only end when every fork has been joined.
     HIP_CHECK(hipEventRecord(w.joined, side));
     HIP_CHECK(hipStreamWaitEvent(w.stream, w.joined, 0));
-    hipLaunchKernelGGL(combine, 1, n, 0, w.stream, d_data, d_left, d_right);
+    combine<<<1, n, 0, w.stream>>>(w.d_data, w.d_left, w.d_right);
     HIP_CHECK_LAUNCH();
   }
-  HIP_CHECK(hipMemcpyAsync(w.h_out, d_data, size_bytes, hipMemcpyDeviceToHost, w.stream));
+  HIP_CHECK(hipMemcpyAsync(w.h_out, w.d_data, size_bytes, hipMemcpyDeviceToHost, w.stream));
 }
 
 // The baseline.
@@ -72,11 +75,13 @@ void call_by_call(const Work& w, hipStream_t side) {
 // Nothing runs here. The graph keeps the addresses and kernel arguments, but not the data.
 hipGraph_t capture(const Work& w) {
   // Before ROCm 5.5 a forked stream stays in capture mode, so this one serves for nothing else.
-  const lesson::Stream side(hipStreamNonBlocking);
+  hipStream_t side;
+  HIP_CHECK(hipStreamCreateWithFlags(&side, hipStreamNonBlocking));
   hipGraph_t graph = nullptr;
   HIP_CHECK(hipStreamBeginCapture(w.stream, hipStreamCaptureModeGlobal));
   enqueue(w, side);
   HIP_CHECK(hipStreamEndCapture(w.stream, &graph));
+  HIP_CHECK(hipStreamDestroy(side));
   return graph;
 }
 
@@ -97,60 +102,49 @@ unsigned reference(const Work& w, unsigned x) {
   return x;
 }
 
-void compare(lesson::Run& run, const Work& w, hipGraphExec_t executable, double setup_ms) {
-  size_t inputs_used = 0;
-  const auto reset = [&] {  // new input for every run, which a replay must pick up
-    for (unsigned i = 0; i < n; ++i) w.h_in[i] = lesson::input(inputs_used++);
-    lesson::poison(w.h_out.get(), n);
-  };
-  const auto check = [&](const std::string& name) {
-    lesson::verify(name, w.h_out.get(), n, [&](size_t i) { return reference(w, w.h_in[i]); });
-  };
-  const lesson::Stream side(hipStreamNonBlocking);
-  lesson::Comparison ways(run, reset, check);
-  ways.add("call by call", [&] { call_by_call(w, side); });
-  ways.add("graph", [&] { replay(executable, w.stream); });
-  ways.measure("launches",
-               lesson::format("%u tiny kernels on two streams", w.rounds * (2 * w.steps + 2)));
-  run.timeline().name_stream(w.stream, "main");
-  run.timeline().name_stream(side, "side");
-  ways.record_timeline();
-
-  ways.notice_gain("graph", "call by call", "one call replaces all the launches.",
-                   "there are few kernels, or this runtime replays a graph node by node.");
-  if (ways.gained("graph", "call by call")) {
-    const double saved_ms = ways.median_ms("call by call") - ways.median_ms("graph");
-    run.notice(lesson::format("Making the graph took %.2f ms, which %.1f replays win back.",
-                              setup_ms, setup_ms / saved_ms));
-  }
-}
-
 }  // namespace
 
 int main(int argc, char** argv) {
-  lesson::Run run(argc, argv, "Launches many tiny kernels call by call, and as one graph.",
-                  {lesson::count_option("--rounds", "forks and joins", 4, 500),
-                   lesson::count_option("--steps", "kernels in each branch of a fork", 124, 500),
-                   lesson::repeat_option(20), lesson::timeline_option()});
+  lesson::Run run(argc, argv, usage);
+  Work w{};
+  w.rounds = run.count("--rounds");
+  w.steps = run.count("--steps");
   // Everything is allocated first, since a capture forbids it.
-  const Work work{static_cast<unsigned>(run.count("--rounds")),
-                  static_cast<unsigned>(run.count("--steps"))};
+  hipStream_t side;
+  for (auto* h : {&w.h_in, &w.h_out}) HIP_CHECK(hipHostMalloc(h, size_bytes));
+  for (auto* d : {&w.d_data, &w.d_left, &w.d_right}) HIP_CHECK(hipMalloc(d, size_bytes));
+  for (auto* s : {&w.stream, &side}) HIP_CHECK(hipStreamCreateWithFlags(s, hipStreamNonBlocking));
+  for (auto* e : {&w.forked, &w.joined})
+    HIP_CHECK(hipEventCreateWithFlags(e, hipEventDisableTiming));
 
   const lesson::HostTimer timer;
-  hipGraph_t graph = capture(work);
+  hipGraph_t graph = capture(w);
   hipGraphExec_t executable = nullptr;
   HIP_CHECK(hipGraphInstantiate(&executable, graph, nullptr, nullptr, 0));
-  const double setup_ms = timer.elapsed_ms();
-
   size_t nodes = 0;
   HIP_CHECK(hipGraphGetNodes(graph, nullptr, &nodes));
-  run.notice(
-      lesson::format("The graph has %zu nodes. Kernels and copies became nodes; event "
-                     "records and waits became the edges between them.",
-                     nodes));
-  compare(run, work, executable, setup_ms);
+  std::printf("\nA graph of %zu nodes, made in %.2f ms\n", nodes, timer.elapsed_ms());
+
+  unsigned next_input = 1;
+  const auto reset = [&] {  // new input for every run, which a replay must pick up
+    for (unsigned i = 0; i < n; ++i) w.h_in[i] = next_input++;
+    for (unsigned i = 0; i < n; ++i) w.h_out[i] = 0;
+  };
+  const auto check = [&](const std::string& name) {
+    lesson::verify(name, w.h_out, n, [&](size_t i) { return reference(w, w.h_in[i]); });
+  };
+  lesson::Comparison compare(run, reset, check);
+  compare.add("call by call", [&] { call_by_call(w, side); });
+  compare.add("graph", [&] { replay(executable, w.stream); });
+  const std::string kernels = std::to_string(w.rounds * (2 * w.steps + 2));
+  compare.print("launches", kernels + " tiny kernels on two streams",
+                {{w.stream, "main"}, {side, "side"}});
 
   HIP_CHECK(hipGraphExecDestroy(executable));
   HIP_CHECK(hipGraphDestroy(graph));
+  for (hipEvent_t event : {w.forked, w.joined}) HIP_CHECK(hipEventDestroy(event));
+  for (hipStream_t stream : {w.stream, side}) HIP_CHECK(hipStreamDestroy(stream));
+  for (unsigned* d_array : {w.d_data, w.d_left, w.d_right}) HIP_CHECK(hipFree(d_array));
+  for (unsigned* h_array : {w.h_in, w.h_out}) HIP_CHECK(hipHostFree(h_array));
   return run.finish();
 }

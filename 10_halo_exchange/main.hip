@@ -6,6 +6,7 @@
 #include <mpi.h>
 
 #include <algorithm>
+#include <cmath>
 #include <string>
 #include <utility>
 #include <vector>
@@ -14,6 +15,15 @@
 #include "mpi_run.hpp"
 
 namespace {
+
+const char* const usage = R"(Smooths a grid that is split among MPI ranks, and hides the exchange.
+  --size BYTES           size of the whole grid (256M, or 4M without a GPU)
+  --columns 1..16777216  cells in a row (32768, or 1024 without a GPU)
+  --steps 1..100000      smoothing steps (4)
+  --repeat 1..100000     timed runs, after one warm-up (5, or 3 without a GPU)
+  --timeline FILE        write the timeline as FILE.svg, or FILE.json for Perfetto)";
+
+constexpr unsigned block_size = 256, rows_per_block = 4, max_blocks_y = 65535;
 
 // The mean of a cell and its four neighbours. The grid wraps around in both directions.
 __host__ __device__ float mean(const float* above, const float* row, const float* below, int x,
@@ -45,8 +55,9 @@ struct Slab {
 
 void launch(const Slab& s, const float* d_from, float* d_to, size_t first, size_t count,
             size_t stride, hipStream_t stream) {
-  const dim3 grid(lesson::blocks_for(s.columns, 256), std::clamp<size_t>(count / 4, 1, 65535));
-  hipLaunchKernelGGL(smooth, grid, 256, 0, stream, d_from, d_to, s.columns, first, count, stride);
+  const dim3 grid((s.columns + block_size - 1) / block_size,
+                  std::clamp<size_t>(count / rows_per_block, 1, max_blocks_y));
+  smooth<<<grid, block_size, 0, stream>>>(d_from, d_to, s.columns, first, count, stride);
   HIP_CHECK_LAUNCH();
 }
 
@@ -87,7 +98,7 @@ void overlapped_step(const Slab& s, float* d_from, float* d_to) {
   HIP_CHECK(hipStreamWaitEvent(s.data, s.interior_done, 0));
 }
 
-// The limit: what a step would cost if the exchange were free. It spoils the rows near the edges.
+// The limit: what a step would cost if the exchange were free. Rows near the edges come out wrong.
 void step_without_exchange(const Slab& s, float* d_from, float* d_to) {
   launch(s, d_from, d_to, 1, s.rows, 1, s.compute);
 }
@@ -126,65 +137,51 @@ std::vector<float> serial_reference(size_t rows, int columns, int steps) {
   return from;
 }
 
-void compare_forms(lesson::MpiRun& run, const Slab& s, size_t all_rows) {
+void compare_variants(lesson::MpiRun& run, const Slab& s, size_t all_rows) {
   const int steps = run.count("--steps");
   const size_t n = s.rows * s.columns, first = s.first_row * s.columns;
   const std::vector<float> expected = serial_reference(all_rows, s.columns, steps);
   std::vector<float> h_slab(n + 2 * s.columns);
   const size_t size_bytes = h_slab.size() * sizeof(float);
   const auto reset = [&] {
-    lesson::poison(h_slab.data(), h_slab.size());
+    std::fill(h_slab.begin(), h_slab.end(), NAN);
     HIP_CHECK(hipMemcpy(s.d_odd, h_slab.data(), size_bytes, hipMemcpyHostToDevice));
     for (size_t i = 0; i < n; ++i) h_slab[s.columns + i] = lesson::input(first + i);
     HIP_CHECK(hipMemcpy(s.d_even, h_slab.data(), size_bytes, hipMemcpyHostToDevice));
     HIP_CHECK(hipDeviceSynchronize());
     MPI_Barrier(MPI_COMM_WORLD);
   };
-  const auto check = [&](const std::string& name) {
-    const float* d_result = steps % 2 == 0 ? s.d_even : s.d_odd;
-    HIP_CHECK(hipMemcpy(h_slab.data(), d_result, size_bytes, hipMemcpyDeviceToHost));
-    // Without the exchange, each step spoils one more row at either edge.
-    const size_t skip = name == "no exchange" ? std::min(n, size_t{1} * steps * s.columns) : 0;
-    lesson::verify(name + " on rank " + std::to_string(run.rank()), &h_slab[s.columns + skip],
-                   n - std::min(n, 2 * skip), [&](size_t i) { return expected[first + skip + i]; });
+  const auto check_all_but = [&](size_t edge_rows) {
+    return [&, skip = std::min(n, edge_rows * s.columns)](const std::string& name) {
+      const float* d_result = steps % 2 == 0 ? s.d_even : s.d_odd;
+      HIP_CHECK(hipMemcpy(h_slab.data(), d_result, size_bytes, hipMemcpyDeviceToHost));
+      lesson::verify(name + " on rank " + std::to_string(run.rank()), &h_slab[s.columns + skip],
+                     n - std::min(n, 2 * skip),
+                     [&](size_t i) { return expected[first + skip + i]; });
+    };
   };
-  lesson::Comparison forms(run, reset, check);
-  forms.add("blocking", [&] { take_steps(s, steps, blocking_step); });
-  forms.add("overlapped", [&] { take_steps(s, steps, overlapped_step); });
-  forms.add("no exchange", [&] { take_steps(s, steps, step_without_exchange); });
-  forms.measure("steps", lesson::format("%d steps on %zu rows of %d cells; ranks: %d", steps,
-                                        all_rows, s.columns, run.ranks()));
-  run.timeline().name_stream(s.compute, "compute");
-  run.timeline().name_stream(s.data, "data");
-  forms.record_timeline({"blocking", "overlapped"});
-
-  forms.notice_gain("overlapped", "blocking", "the interior is computed while the halo travels.",
-                    "ranks share a device or a core, or one of kernel and exchange is tiny.");
-  if (!forms.gained("no exchange", "blocking") || !forms.gained("overlapped", "blocking")) return;
-  const double blocking_ms = forms.median_ms("blocking");
-  const double exchange_ms = blocking_ms - forms.median_ms("no exchange");
-  run.notice(lesson::format("The exchange cost %.0f us a step, of which overlapping hid %.0f%%.",
-                            1000 * exchange_ms / steps,
-                            100 * (blocking_ms - forms.median_ms("overlapped")) / exchange_ms));
+  lesson::Comparison compare(run, reset, check_all_but(0));
+  compare.add("blocking", [&] { take_steps(s, steps, blocking_step); });
+  compare.add("overlapped", [&] { take_steps(s, steps, overlapped_step); });
+  auto& limit = compare.add("no exchange", [&] { take_steps(s, steps, step_without_exchange); });
+  limit.check = check_all_but(steps);  // each step makes one more row wrong at either edge
+  limit.drawn = false;
+  compare.print("steps", std::to_string(steps) + " steps on " + std::to_string(all_rows) + " rows",
+                {{s.compute, "compute"}, {s.data, "data"}});
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
-  lesson::MpiRun run(argc, argv,
-                     "Smooths a grid that is split among MPI ranks, and hides the halo exchange.",
-                     {lesson::size_option("--size", "size of the whole grid",
-                                          {256 * lesson::MiB, 4 * lesson::MiB}),
-                      lesson::count_option("--columns", "cells in a row", {32768, 1024}, 1 << 24),
-                      lesson::count_option("--steps", "smoothing steps", 4, 100000),
-                      lesson::repeat_option({5, 3}), lesson::timeline_option()});
+  lesson::MpiRun run(argc, argv, usage);
   const int rank = run.rank(), ranks = run.ranks(), columns = run.count("--columns");
   const double ranks_on_node = select_device(run.count("--device"));
 
   // Each rank holds the reference twice. All must agree on a size that fits everywhere.
   const double share = ranks_on_node / ranks;
-  unsigned long rows =
-      (run.elements<float>({2 * ranks_on_node + share, 2 * share}) - 1) / columns + 1;
+  const size_t cells =
+      run.elements<float>({/*on_host=*/2 * ranks_on_node + share, /*on_device=*/2 * share});
+  unsigned long rows = (cells + columns - 1) / columns;
   MPI_Allreduce(MPI_IN_PLACE, &rows, 1, MPI_UNSIGNED_LONG, MPI_MIN, MPI_COMM_WORLD);
   if (rows / ranks == 0) run.refuse_on_all("each rank needs a row; raise --size");
 
@@ -192,6 +189,6 @@ int main(int argc, char** argv) {
   const Slab slab{first_row, end_row - first_row, columns, (rank + ranks - 1) % ranks,
                   (rank + 1) % ranks};
   run.print_ranks(slab.rows);
-  compare_forms(run, slab, rows);
+  compare_variants(run, slab, rows);
   return run.finish();
 }

@@ -62,6 +62,17 @@ function(hip_lessons_find_runtime variable library compiler package)
   endif()
 endfunction()
 
+# Where the C++ compiler wraps MPI, as mpicxx and a Cray's CC do, FindMPI adds no include folder.
+# Sets `result` to the flags that let hipcc or nvcc find the mpi.h which that compiler finds.
+function(hip_lessons_wrapped_mpi_flags result)
+  find_path(folder mpi.h PATHS ${CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES} NO_DEFAULT_PATH NO_CACHE)
+  set(${result} "" PARENT_SCOPE)
+  # Every compiler searches /usr/include, and naming it would upset the standard library's order.
+  if(folder AND NOT folder STREQUAL "/usr/include")
+    set(${result} -isystem "${folder}" PARENT_SCOPE)
+  endif()
+endfunction()
+
 function(hip_lessons_set_up_backend)
   set(backend "${HIP_LESSONS_BACKEND}")
   if(backend STREQUAL "auto")
@@ -76,7 +87,8 @@ function(hip_lessons_set_up_backend)
   target_compile_features(hip_lessons::hip INTERFACE cxx_std_17)
   target_link_libraries(hip_lessons::hip INTERFACE ${CMAKE_THREAD_LIBS_INIT})
   # Imported targets' headers would count as system headers, which hides their warnings.
-  set(HIP_LESSONS_INCLUDE_DIR "${HIP_LESSONS_COMMON_DIR}" CACHE INTERNAL "")
+  set(HIP_LESSONS_INCLUDE_DIR "${HIP_LESSONS_COMMON_DIR}" "${HIP_LESSONS_COMMON_DIR}/compat/include"
+      CACHE INTERNAL "")
 
   set(compile "")
   if(backend STREQUAL "amd")
@@ -112,7 +124,8 @@ function(hip_lessons_set_up_backend)
   if(NOT flags MATCHES "(^|;)-O")
     list(PREPEND flags -O3)
   endif()
-  set(HIP_LESSONS_GPU_COMPILE ${compile} -std=c++17 ${flags} CACHE INTERNAL "")
+  hip_lessons_wrapped_mpi_flags(mpi_flags)
+  set(HIP_LESSONS_GPU_COMPILE ${compile} ${mpi_flags} -std=c++17 ${flags} CACHE INTERNAL "")
 endfunction()
 
 # Compiles one source of `target` with hipcc or nvcc, using the target's includes and definitions.
@@ -137,6 +150,18 @@ function(hip_lessons_compile_for_gpu target source)
   target_sources(${target} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/${object}")
 endfunction()
 
+# The library and linker options through which timelines see HIP calls on a GPU.
+function(hip_lessons_add_wrappers)
+  set(folder "${HIP_LESSONS_COMMON_DIR}/report/timeline")
+  add_library(hip_lessons_wrappers STATIC EXCLUDE_FROM_ALL)
+  set_target_properties(hip_lessons_wrappers PROPERTIES LINKER_LANGUAGE CXX)
+  target_include_directories(hip_lessons_wrappers PRIVATE "${HIP_LESSONS_COMMON_DIR}")
+  hip_lessons_compile_for_gpu(hip_lessons_wrappers "${folder}/wrappers.hip")
+  file(STRINGS "${folder}/${HIP_LESSONS_SELECTED}.flags" options)
+  target_link_options(hip_lessons_wrappers INTERFACE ${options})
+  target_link_libraries(hip_lessons_wrappers PUBLIC hip_lessons::hip)
+endfunction()
+
 # hip_lessons_add_executable(NAME SOURCE...): a program whose sources are all HIP.
 function(hip_lessons_add_executable target)
   if(NOT ARGN)
@@ -146,7 +171,7 @@ function(hip_lessons_add_executable target)
   set_target_properties(${target} PROPERTIES LINKER_LANGUAGE CXX)
   # ROCm and a cluster's MPI lie where the loader does not look, so an installed program must.
   set_target_properties(${target} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
-  target_include_directories(${target} PRIVATE "${HIP_LESSONS_INCLUDE_DIR}")
+  target_include_directories(${target} PRIVATE ${HIP_LESSONS_INCLUDE_DIR})
   target_link_libraries(${target} PRIVATE hip_lessons::hip)
   if(HIP_LESSONS_SELECTED STREQUAL "cpu")
     hip_lessons_compile_for_cpu(${target} ${ARGN})
@@ -154,7 +179,11 @@ function(hip_lessons_add_executable target)
     foreach(source IN LISTS ARGN)
       hip_lessons_compile_for_gpu(${target} "${source}")
     endforeach()
+    target_link_libraries(${target} PRIVATE hip_lessons_wrappers)
   endif()
 endfunction()
 
 hip_lessons_set_up_backend()
+if(NOT HIP_LESSONS_SELECTED STREQUAL "cpu")
+  hip_lessons_add_wrappers()
+endif()

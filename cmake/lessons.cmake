@@ -4,7 +4,7 @@
 # The global property HIP_LESSONS_PROGRAMS lists the programs in course order. Each has the
 # properties LESSON (its folder), LESSON_SOURCE and LESSON_USES_MPI.
 # programs.txt in the build folder lists them for tools/run-course: "LESSON PROGRAM KIND", where
-# KIND is plain, mpi, or needs-mpi for one that could not be built.
+# KIND is plain, minimal (it takes no options), mpi, or needs-mpi for one that could not be built.
 
 set(HIP_LESSONS_MPI_PACKAGES "libopenmpi-dev and openmpi-bin")
 
@@ -12,10 +12,11 @@ function(hip_lessons_add_lesson lesson manifest)
   add_custom_target(lesson_${lesson})
   add_dependencies(lessons lesson_${lesson})
   set(main "${PROJECT_SOURCE_DIR}/${lesson}/main.hip")
+  file(GLOB minimal CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/${lesson}/minimal.hip")
   file(GLOB further CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/${lesson}/*.hip")
-  list(REMOVE_ITEM further "${main}")
+  list(REMOVE_ITEM further "${main}" "${minimal}")
   set(lines "${${manifest}}")
-  foreach(source IN LISTS main further)
+  foreach(source IN LISTS minimal main further)
     get_filename_component(stem "${source}" NAME_WE)
     string(REGEX REPLACE "_main$" "" program "${lesson}_${stem}")
     file(STRINGS "${source}" uses_mpi REGEX "^#include <mpi\\.h>")
@@ -33,7 +34,9 @@ function(hip_lessons_add_lesson lesson manifest)
                                                 LESSON_USES_MPI OFF)
     set_property(GLOBAL APPEND PROPERTY HIP_LESSONS_PROGRAMS ${program})
     set(kind plain)
-    if(uses_mpi)
+    if(stem STREQUAL "minimal")
+      set(kind minimal)
+    elseif(uses_mpi)
       set(kind mpi)
       set_target_properties(${program} PROPERTIES LESSON_USES_MPI ON)
       target_link_libraries(${program} PRIVATE MPI::MPI_CXX)

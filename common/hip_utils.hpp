@@ -38,6 +38,25 @@ inline void check(hipError_t status, const char* expression, const char* file, i
   std::exit(1);
 }
 
+/// Says what to do, and exits with status 77, which tests count as a skip.
+[[noreturn]] inline void exit_without_device(hipError_t status) {
+  if (status == hipErrorUnknown) HIP_CHECK(status);  // a fault, and not the lack of a device
+  std::fprintf(stderr,
+               "No usable device (%s).\n"
+               "On a cluster, start this on a GPU node, as in: make run LAUNCHER='srun --gpus=1'\n"
+               "Without a GPU, use: make run BACKEND=cpu\n"
+               "If there should be a GPU here, run: make doctor\n",
+               hipGetErrorName(status));
+  std::exit(77);
+}
+
+/// Goes first in a program, so that a machine with no usable device gets advice.
+inline void require_device() {
+  int count = 0;
+  const hipError_t status = hipGetDeviceCount(&count);
+  if (status != hipSuccess || count == 0) exit_without_device(status);
+}
+
 /// A stopwatch on the host, started when it is made. It knows nothing of the device: wait for
 /// the work before reading it, or it times the queueing alone.
 class HostTimer {
@@ -53,6 +72,14 @@ class HostTimer {
   using Clock = std::chrono::steady_clock;
   Clock::time_point start_;
 };
+
+/// How long the host takes to run `work`, in milliseconds.
+template <class Work>
+double time_ms(const Work& work) {
+  const HostTimer timer;
+  work();
+  return timer.elapsed_ms();
+}
 
 /// A stopwatch on the device, made of two events in one stream. Lesson 05 shows its inside.
 class EventTimer {

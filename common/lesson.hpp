@@ -1,5 +1,6 @@
 /// @file
-/// Everything in `common/` that most lessons use, in one include.
+/// What a lesson's `main.hip` includes: HIP_CHECK and timers, options, tables and verification.
+/// It changes no HIP call.
 #pragma once
 
 #include "comparison.hpp"

@@ -7,6 +7,8 @@
 
 #include <chrono>
 
+#include "hip_utils.hpp"
+
 namespace lesson {
 
 #if defined(__HIP_PLATFORM_CPU__)
@@ -63,28 +65,54 @@ __host__ __device__ inline void spin_pause() {
 /// The end of a wait, on the host or in a kernel. Good for time-outs, not for measurements.
 class Deadline {
  public:
-  /// A deadline `after_ms` from now.
-  __host__ __device__ explicit Deadline(unsigned after_ms)
-      : end_ns_(now_ns() + after_ms * 1000000LL) {}
+  /// A deadline `after_ms` from now. `device_khz` is the rate of the device's clock, or 0 for the
+  /// rate that is usual for its architecture. A Timeout knows the true one.
+  __host__ __device__ explicit Deadline(unsigned after_ms, int device_khz = 0)
+      : end_(now() + after_ms * ticks_per_ms(device_khz)) {}
   /// Whether the time is up.
-  __host__ __device__ bool passed() const { return now_ns() > end_ns_; }
+  __host__ __device__ bool passed() const { return now() > end_; }
 
  private:
   // Not clock64(), whose rate varies and which has only 20 bits on some AMD GPUs.
-  __host__ __device__ static long long now_ns() {
-#if defined(__CUDA_ARCH__)
-    long long now;
-    asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));
-    return now;
-#elif defined(__HIP_PLATFORM_AMD__) && defined(__HIP_DEVICE_COMPILE__)
-    // ROCm 5.2 cannot report this clock's rate. 100 MHz is assumed; a slower one waits longer.
-    return wall_clock64() * 10;
+  __host__ __device__ static long long now() {
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
+    return wall_clock64();
 #else
     return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
 #endif
   }
 
-  long long end_ns_;
+  __host__ __device__ static long long ticks_per_ms([[maybe_unused]] int device_khz) {
+#if defined(__gfx90a__)  // the MI200 series
+    return device_khz > 0 ? device_khz : 25'000;
+#elif defined(__HIP_PLATFORM_AMD__) && defined(__HIP_DEVICE_COMPILE__)
+    return device_khz > 0 ? device_khz : 100'000;
+#else
+    return 1'000'000;  // nanoseconds
+#endif
+  }
+
+  long long end_;
+};
+
+/// How long to wait. Make it on the host, where the runtime can be asked how fast the current
+/// device's clock ticks, and pass it to kernels.
+class Timeout {
+ public:
+  /// A wait of `length_ms`.
+  explicit Timeout(unsigned length_ms) : length_ms_(length_ms) {
+#if HIP_VERSION >= 50300000  // an older runtime cannot tell
+    int device = 0;
+    HIP_CHECK(hipGetDevice(&device));
+    HIP_CHECK(hipDeviceGetAttribute(&device_khz_, hipDeviceAttributeWallClockRate, device));
+#endif
+  }
+  /// Starts the wait.
+  __host__ __device__ Deadline start() const { return Deadline(length_ms_, device_khz_); }
+
+ private:
+  unsigned length_ms_;
+  int device_khz_ = 0;
 };
 
 }  // namespace lesson

@@ -32,7 +32,7 @@ void fill_input(T* h_data, size_t n) {
 /// The byte that marks memory as not yet written. As a float or a double it reads NaN.
 inline constexpr int poison_byte = 0xff;
 
-/// Spoils host memory, so that a result left by an earlier run cannot pass for a new one.
+/// Overwrites host memory, so that a result left by an earlier run cannot pass for a new one.
 template <class T>
 void poison(T* h_data, size_t n) {
   std::memset(h_data, poison_byte, n * sizeof(T));

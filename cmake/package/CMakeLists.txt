@@ -26,10 +26,10 @@ install(TARGETS ${programs} RUNTIME DESTINATION bin COMPONENT lessons)
 # The documents keep the checkout's layout, so that their links to each other and to sources hold.
 set(doc share/doc/hip-lessons)
 file(GLOB lesson_folders LIST_DIRECTORIES true "${PROJECT_SOURCE_DIR}/[0-9][0-9]_*")
-file(GLOB headers CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/common/*.hpp")
 install(DIRECTORY ${lesson_folders} "${PROJECT_SOURCE_DIR}/docs" DESTINATION ${doc} COMPONENT docs
         FILES_MATCHING REGEX "\\.(md|hip|hpp|py|svg|png|txt|json)$" REGEX "/(__pycache__|docs/site)$" EXCLUDE)
-install(FILES ${headers} DESTINATION ${doc}/common COMPONENT docs)
+install(DIRECTORY "${HIP_LESSONS_COMMON_DIR}" DESTINATION ${doc} COMPONENT docs
+        REGEX "/(backends|lesson\\.mk)$" EXCLUDE)
 install(FILES "${PROJECT_SOURCE_DIR}/README.md" "${PROJECT_SOURCE_DIR}/site.mk.example"
         DESTINATION ${doc} COMPONENT docs OPTIONAL)
 install(FILES "${PROJECT_SOURCE_DIR}/LICENSE" DESTINATION ${doc} COMPONENT docs)

@@ -12,11 +12,10 @@
 
 #include "sizes.hpp"
 #include "text.hpp"
-#include "../vendor.hpp"
 
 namespace lesson {
 
-/// One option and its value. The functions below make them.
+/// One option and its value. report/usage.hpp makes them.
 struct Option {
   /// What sort of value the option takes.
   enum Kind { size, count, choice, file };
@@ -30,46 +29,6 @@ struct Option {
   std::vector<std::string> words{};  ///< The choices allowed.
   bool given = false;                ///< Whether the user set it.
 };
-
-/// A default value. One for a GPU and a smaller one for the CPU backend are written {gpu, cpu}.
-struct Default {
-  /// The same default everywhere.
-  Default(size_t both) : value(both) {}
-  /// A default that depends on the backend.
-  Default(size_t gpu, size_t cpu) : value(on_cpu ? cpu : gpu) {}
-  size_t value;  ///< The default on this backend.
-};
-
-/// An option that takes a size in bytes.
-inline Option size_option(std::string name, std::string help, Default size_bytes) {
-  return {Option::size, std::move(name), std::move(help), size_bytes.value};
-}
-
-/// An option that takes a whole number from `least` to `most`.
-inline Option count_option(std::string name, std::string help, Default count, size_t most,
-                           size_t least = 1) {
-  return {Option::count, std::move(name), std::move(help), count.value, least, most};
-}
-
-/// An option that takes one of `words`. The first is the default.
-inline Option choice_option(std::string name, std::string help, std::vector<std::string> words) {
-  return {Option::choice, std::move(name), std::move(help), 0, 0, 0, words.at(0), words};
-}
-
-/// An option that names a file to write.
-inline Option file_option(std::string name, std::string help) {
-  return {Option::file, std::move(name), std::move(help)};
-}
-
-/// `--repeat`, for every lesson that times something.
-inline Option repeat_option(Default repeat = 5) {
-  return count_option("--repeat", "timed runs, after one warm-up", repeat, 100000);
-}
-
-/// `--timeline`, for every lesson that draws one.
-inline Option timeline_option() {
-  return file_option("--timeline", "write the timeline as FILE.svg, or FILE.json for Perfetto");
-}
 
 /// A parsed command line.
 class Options {

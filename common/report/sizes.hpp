@@ -1,12 +1,10 @@
 /// @file
-/// Sizes in bytes: reading them as people type them, and finding how much memory the host has.
+/// Sizes in bytes, as people type them.
 #pragma once
 
 #include <algorithm>
 #include <cctype>
-#include <cmath>
 #include <cstdint>
-#include <fstream>
 #include <stdexcept>
 #include <string>
 
@@ -57,40 +55,6 @@ inline size_t parse_size(std::string text) {
   }
   if (whole == 0 && fraction == 0) refuse("a size must be at least 1 byte");
   return whole * unit + fraction;
-}
-
-/// The number after `key` in a file of words, or the file's first word if `key` is empty.
-inline double read_number(const std::string& path, const std::string& key, double otherwise) {
-  std::ifstream file(path);
-  for (std::string word; !key.empty() && word != key && file >> word;) continue;
-  double number = 0;
-  return file >> number ? number : otherwise;
-}
-
-/// How much more memory this process can use before Linux would kill it: what the machine has
-/// available, or less under the limit of a batch job or a container. Infinite if unknown.
-/// @param root stands for "/" in tests.
-inline double host_available_bytes(const std::string& root = "") {
-  double available = 1024 * read_number(root + "/proc/meminfo", "MemAvailable:", INFINITY);
-  std::ifstream groups(root + "/proc/self/cgroup");
-  for (std::string line; std::getline(groups, line);) {
-    const bool v2 = line.rfind("0::", 0) == 0;
-    if (!v2 && line.find(":memory:") == std::string::npos) continue;
-    // Any enclosing group may hold the limit. Its file cache can be dropped, so it counts as free.
-    std::string group = line.substr(std::min(line.find('/'), line.size()));
-    for (;; group.erase(group.rfind('/'))) {
-      std::string at = root + (v2 ? "/sys/fs/cgroup" : "/sys/fs/cgroup/memory");
-      at += group + "/memory.";
-      const double limit = read_number(at + (v2 ? "max" : "limit_in_bytes"), "", INFINITY);
-      const double used = read_number(at + (v2 ? "current" : "usage_in_bytes"), "", 0);
-      const double cache =
-          read_number(at + "stat", v2 ? "inactive_file" : "total_inactive_file", 0) +
-          read_number(at + "stat", v2 ? "active_file" : "total_active_file", 0);
-      available = std::min(available, std::max(0.0, limit - used + cache));
-      if (group.empty()) break;
-    }
-  }
-  return available;
 }
 
 }  // namespace lesson

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 #include <cmath>
+#include <optional>
 #include <string>
 #include <type_traits>
 #include <utility>
@@ -28,24 +29,34 @@ struct Cell {
   Cell(const char* words) : Cell(std::string(words)) {}
   /// A measurement. NaN stands for none: "-" on the screen, null in JSON.
   Cell(double value)
-      : text(format_number(value)), json(std::isfinite(value) ? format("%.9g", value) : "null") {}
+      : text(format_number(value)),
+        json(std::isfinite(value) ? format("%.9g", value) : "null"),
+        measured(value) {}
   /// A count.
   template <class Integer, class = std::enable_if_t<std::is_integral_v<Integer>>>
   Cell(Integer count) : text(std::to_string(count)), json(text) {}
   /// A size.
   Cell(Bytes size) : text(format_bytes(size.count)), json(std::to_string(size.count)) {}
 
-  std::string text;      ///< As it is shown.
-  std::string json;      ///< As it is stored.
-  bool is_text = false;  ///< Text is aligned left, numbers right.
+  std::string text;                ///< As it is shown.
+  std::string json;                ///< As it is stored.
+  bool is_text = false;            ///< Text is aligned left, numbers right.
+  std::optional<double> measured;  ///< The value, if it is a measurement.
 };
 
 /// Rows of cells under headings.
 class Table {
  public:
   /// `id` names the table in JSON. There a heading such as "upload GB/s" is the key "upload_gb_s".
-  Table(std::string id, std::string title, std::vector<std::string> headings)
-      : id_(std::move(id)), title_(std::move(title)), headings_(std::move(headings)) {}
+  Table(std::string id, std::string title, std::vector<std::string> headings,
+        std::vector<std::vector<Cell>> rows = {})
+      : id_(std::move(id)),
+        title_(std::move(title)),
+        headings_(std::move(headings)),
+        rows_(std::move(rows)) {}
+
+  /// The rows that were added.
+  const std::vector<std::vector<Cell>>& rows() const { return rows_; }
 
   /// Adds a row, with one cell for each heading.
   void add(std::vector<Cell> row) { rows_.push_back(std::move(row)); }

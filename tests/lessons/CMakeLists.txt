@@ -1,5 +1,6 @@
 # The lessons verify their own results; these tests choose what to run them with.
-# Every program runs once with its defaults. NN_name.cmake adds that lesson's other cases.
+# Every program runs with its defaults, and on the CPU backend also as each real runtime would and
+# with faults injected. NN_name.cmake adds that lesson's other cases.
 
 # lesson_test(PROGRAM CASE [RANKS N] [ARGS ...] [ENVIRONMENT ...])
 function(lesson_test program case)
@@ -13,9 +14,7 @@ endfunction()
 # moment. `make check` and the tests that run a lesson many times read them from quick_args.txt,
 # whose lines are "PROGRAM SOURCE ARG...", with SOURCE relative to the repository.
 function(lesson_quick_args program)
-  if(TARGET ${program})
-    set_target_properties(${program} PROPERTIES LESSON_QUICK_ARGS "${ARGN}")
-  endif()
+  set(quick_args_${program} "${ARGN}" PARENT_SCOPE)
 endfunction()
 
 file(GLOB cases CONFIGURE_DEPENDS "[0-9][0-9]_*.cmake")
@@ -27,13 +26,20 @@ get_property(programs GLOBAL PROPERTY HIP_LESSONS_PROGRAMS)
 set(lines "")
 foreach(program IN LISTS programs)
   get_target_property(uses_mpi ${program} LESSON_USES_MPI)
+  set(arguments ${quick_args_${program}})
+  set(ranks "")
+  set(fault_runs 150)
   if(uses_mpi)
-    lesson_test(${program} default RANKS 2)
-  else()
-    lesson_test(${program} default)
+    set(ranks RANKS 2)
+    set(fault_runs 8 "${HIP_LESSONS_LAUNCH}" --ranks 2) # mpirun takes a second or two to end a job
+  endif()
+  lesson_test(${program} default ${ranks} LIKE_EACH_RUNTIME)
+  if(HIP_LESSONS_SELECTED STREQUAL "cpu")
+    add_test(NAME faults.${program} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/faults.sh" ${fault_runs}
+                                            $<TARGET_FILE:${program}> ${arguments})
+    set_tests_properties(faults.${program} PROPERTIES TIMEOUT 180 LABELS faults)
   endif()
   get_target_property(source ${program} LESSON_SOURCE)
-  get_property(arguments TARGET ${program} PROPERTY LESSON_QUICK_ARGS)
   file(RELATIVE_PATH source "${PROJECT_SOURCE_DIR}" "${source}")
   string(JOIN " " line ${program} "${source}" ${arguments})
   string(APPEND lines "${line}\n")

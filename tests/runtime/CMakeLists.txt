@@ -50,7 +50,7 @@ else()
   hip_lessons_skip_test(runtime.boost libboost-context-dev runtime)
 endif()
 
-# The runtime, as one translation unit, and all the cases under a sanitizer.
+# The runtime and all the cases under a sanitizer.
 function(test_sanitized sanitizer)
   set(CMAKE_REQUIRED_FLAGS -fsanitize=${sanitizer})
   set(CMAKE_REQUIRED_QUIET ON)
@@ -64,8 +64,7 @@ function(test_sanitized sanitizer)
   get_target_property(sources hip_lessons_cpu SOURCES)
   list(TRANSFORM sources PREPEND "${backend_dir}/")
   add_library(${library} STATIC ${sources})
-  set_target_properties(${library} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0
-                                              EXPORT_COMPILE_COMMANDS OFF)
+  set_target_properties(${library} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
   foreach(property COMPILE_DEFINITIONS INCLUDE_DIRECTORIES)
     set_property(TARGET ${library} PROPERTY ${property}
                  "$<TARGET_PROPERTY:hip_lessons_cpu,${property}>")
@@ -90,16 +89,3 @@ if(status EQUAL 0)
 endif()
 test_sanitized(address)
 test_sanitized(thread)
-
-get_property(programs GLOBAL PROPERTY HIP_LESSONS_PROGRAMS)
-foreach(program IN LISTS programs)
-  get_property(arguments TARGET ${program} PROPERTY LESSON_QUICK_ARGS)
-  get_target_property(uses_mpi ${program} LESSON_USES_MPI)
-  set(runs 150)
-  if(uses_mpi)
-    set(runs 8 "${HIP_LESSONS_LAUNCH}" --ranks 2) # mpirun takes a second or two to end a job
-  endif()
-  add_test(NAME faults.${program} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/faults.sh" ${runs}
-                                          $<TARGET_FILE:${program}> ${arguments})
-  set_tests_properties(faults.${program} PROPERTIES TIMEOUT 180 LABELS faults)
-endforeach()

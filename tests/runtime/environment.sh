@@ -31,7 +31,7 @@ expect FAULT=download:1 0 'corrupting download 1' 'hipSuccess, wrong'
 expect FAULT=download:all 0 'corrupting every download' 'hipSuccess, wrong'
 expect FAULT=download:2 0 'hipSuccess, right'
 for setting in DEVICES=-1 DEVICES=17 DEVICES=two DEVICES=99999999999999999999 WAVEFRONT=48 \
-  FAULT=call FAULT=call:0 FAULT=call:all FAULT=upload:1 LIKE=rocm LIKE=rocm5; do
+  FAULT=call FAULT=call:0 FAULT=call:all FAULT=upload:1 LIKE=rocm LIKE=rocm5 WORKERS=0 WORKERS=17; do
   expect "$setting" 2 "HIP_LESSONS_CPU_$setting is not valid: expected"
 done
 program=$2

@@ -1,14 +1,13 @@
 hip_lessons_add_executable(timeline_recorder_test recorder_test.hip)
-hip_lessons_add_test(timeline.recorder timeline_recorder_test ENVIRONMENT HIP_LESSONS_CPU_DEVICES=2)
+hip_lessons_add_test(timeline.recorder timeline_recorder_test ENVIRONMENT HIP_LESSONS_CPU_DEVICES=2
+                     LIKE_EACH_RUNTIME)
 
 if(HIP_LESSONS_SELECTED STREQUAL "cpu")
-  target_compile_options(timeline_recorder_test PRIVATE -O0)
   hip_lessons_add_python_test(timeline.drawing test_drawing.py)
   hip_lessons_add_python_test(timeline.commands test_commands.py)
   if(GTest_FOUND)
     add_executable(timeline_inference_test inference_test.cpp)
     target_include_directories(timeline_inference_test PRIVATE "${HIP_LESSONS_COMMON_DIR}")
-    target_compile_options(timeline_inference_test PRIVATE -O0)
     target_link_libraries(timeline_inference_test PRIVATE GTest::gtest_main)
     add_test(NAME timeline.inference COMMAND timeline_inference_test)
   else()

@@ -2,7 +2,9 @@
 // duration.
 #include <hip/hip_runtime.h>
 
+#include <algorithm>
 #include <atomic>
+#include <functional>
 #include <string>
 #include <thread>
 #include <vector>
@@ -26,7 +28,7 @@ __global__ void add(T* data) {
 __global__ void idle() {}
 
 void launch_idle(hipStream_t stream) {
-  hipLaunchKernelGGL(idle, 1, n, 0, stream);
+  idle<<<1, n, 0, stream>>>();
   HIP_CHECK_LAUNCH();
 }
 
@@ -79,6 +81,9 @@ void every_call_is_seen_and_still_works() {
                "callback@stream 1; ");
   require(recording.operations.back().name == "hipStreamSynchronize", "the host's wait is seen");
   require(called, "the callback ran");
+  const auto is_named = [](const Operation& op) { return op.name == "add<int, 5>"; };
+  require(std::any_of(recording.operations.begin(), recording.operations.end(), is_named),
+          "a kernel has its name");
   lesson::verify("recorded", h_data.get(), n, [](size_t i) { return lesson::input(i) + 5; });
 }
 
@@ -194,16 +199,20 @@ void other_devices_are_left_out() {
 
 void a_comparison_records_once_and_verifies(lesson::Run& run) {
   std::string log;
-  lesson::Comparison forms(
+  lesson::Comparison compare(
       run, [&] { log += "r"; }, [&](const std::string&) { log += "c"; });
-  const auto work = [&] { log += lesson::timeline::Listener::active != nullptr ? "W" : "w"; };
-  forms.add("drawn", work);
-  forms.add("not drawn", work);
-  forms.measure("forms", "title");
-  require(log.find('W') == log.npos, "timed runs are not recorded");
+  const auto work = [&] {
+    log += "w";
+    launch_idle(nullptr);
+    HIP_CHECK(hipDeviceSynchronize());
+  };
+  compare.add("drawn", work);
+  compare.add("not drawn", work).drawn = false;
+  compare.measure("forms", "title");
+  require(run.timeline().picture().groups.empty(), "timed runs are not recorded");
   log.clear();
-  forms.record_timeline({"drawn"});
-  require(log == "rWc", "the recorded run is reset and checked");
+  compare.record_timeline();
+  require(log == "rwc", "the recorded run is reset and checked");
   require(run.timeline().picture().groups.at(0).title == "title",
           "the group has the table's title");
 }
@@ -211,7 +220,7 @@ void a_comparison_records_once_and_verifies(lesson::Run& run) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  lesson::Run run(argc, argv, "Tests the timeline's recorder.", {lesson::repeat_option(1)});
+  lesson::Run run(argc, argv, "Tests the timeline's recorder.\n  --repeat 1..9  timed runs (1)");
   every_call_is_seen_and_still_works();
   waits_become_arrows();
   recording_orders_nothing();

@@ -28,6 +28,8 @@ void attach(Observer* listener) {
 
 bool has_observer() { return observer != nullptr; }
 
+Id id_of(hipStream_t stream) { return to_id(stream); }
+
 int wavefront_size() { return settings().wavefront; }
 int worker_count() { return settings().workers; }
 

@@ -83,6 +83,11 @@ Settings read_settings() {
   // Four even on one core, so that kernels that wait for a flag leave room for others. Sixteen keep
   // the guarded fiber stacks within Linux's default limit on memory mappings.
   result.workers = std::clamp(usable_cores(), 4, 16);
+  if (const char* text = variable_if_set("HIP_LESSONS_CPU_WORKERS")) {
+    const long long count = number_in(text);
+    if (count < 1 || count > 16) reject("HIP_LESSONS_CPU_WORKERS", "a number from 1 to 16");
+    result.workers = static_cast<int>(count);
+  }
   result.fault = read_fault();
   result.like = read_imitation();
   return result;

@@ -12,9 +12,13 @@ add_custom_target(host_parts)
 add_dependencies(host_parts ${parts})
 install(TARGETS ${parts} RUNTIME DESTINATION bin ARCHIVE DESTINATION lib/hip-lessons)
 
-install(DIRECTORY "${HIP_LESSONS_COMMON_DIR}/" "${HIP_LESSONS_BACKENDS_DIR}"
-        DESTINATION include/hip-lessons FILES_MATCHING
-        PATTERN "*.h" PATTERN "*.hpp" REGEX "/cpu/(runtime|compiler)$" EXCLUDE)
+# The links that common/ keeps for release 1.0 lead into the checkout. Here, the real backends and
+# that release's header names stand in their old places.
+install(DIRECTORY "${HIP_LESSONS_COMMON_DIR}/" DESTINATION include/hip-lessons
+        REGEX "/(backends|lesson\\.mk|README\\.md)$" EXCLUDE)
+install(DIRECTORY "${HIP_LESSONS_COMMON_DIR}/compat/include/" DESTINATION include/hip-lessons)
+install(DIRECTORY "${HIP_LESSONS_BACKENDS_DIR}" DESTINATION include/hip-lessons FILES_MATCHING
+        PATTERN "*.h" REGEX "/cpu/(runtime|compiler)$" EXCLUDE)
 
 include(CMakePackageConfigHelpers)
 configure_file(../hip_lessons-config.cmake.in hip_lessons-config.cmake @ONLY)

@@ -14,7 +14,7 @@
 namespace lesson::timeline {
 
 /// What follows the last dot of `path`, in lower case.
-inline std::string ending(const std::string& path) {
+inline std::string file_extension(const std::string& path) {
   const size_t dot = path.rfind('.');
   std::string letters = dot == path.npos ? "" : path.substr(dot + 1);
   for (char& c : letters) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
@@ -23,7 +23,7 @@ inline std::string ending(const std::string& path) {
 
 /// Exits with status 2 unless write() will be able to write `path`.
 inline void require_drawable(const std::string& path) {
-  if (ending(path) != "svg" && ending(path) != "json") {
+  if (file_extension(path) != "svg" && file_extension(path) != "json") {
     stop(exit_usage, format("Cannot write a timeline as '%s': the name must end in .svg or .json",
                             path.c_str()));
   }
@@ -32,7 +32,7 @@ inline void require_drawable(const std::string& path) {
 
 /// Writes SVG, or Trace Event Format if `path` ends in ".json".
 inline void write(const Picture& picture, const std::string& path) {
-  write_file(path, ending(path) == "json" ? to_trace(picture) : to_svg(picture));
+  write_file(path, file_extension(path) == "json" ? to_trace(picture) : to_svg(picture));
 }
 
 }  // namespace lesson::timeline

@@ -83,8 +83,7 @@ inline double full_until_ms(const std::vector<Operation*>& kernels, size_t index
 
 /// A small kernel can queue behind a large one and still end first: it gets in when the large one
 /// has placed its last wave of blocks.
-inline void infer_last_waves(const std::vector<Operation*>& kernels,
-                                           const char* reason) {
+inline void infer_last_waves(const std::vector<Operation*>& kernels, const char* reason) {
   for (size_t index = 0; index < kernels.size(); ++index) {
     const Operation& large = *kernels[index];
     if (large.waves < 2) continue;

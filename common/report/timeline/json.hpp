@@ -13,9 +13,7 @@
 namespace lesson::timeline {
 
 /// Any bytes as a JSON string.
-inline std::string json_text(const std::string& text) {
-  return json_string(printable(text));
-}
+inline std::string json_text(const std::string& text) { return json_string(printable(text)); }
 
 /// Adds `item` to the array that `json` ends in.
 inline void add_item(std::string& json, const std::string& item) {

@@ -5,9 +5,6 @@
 #include <hip/hip_runtime.h>
 
 #include <atomic>
-#include <functional>
-#include <map>
-#include <string>
 
 #include "model.hpp"
 
@@ -44,11 +41,5 @@ class Listener {
  protected:
   ~Listener() = default;
 };
-
-/// The names that a lesson gave its streams.
-using StreamNames = std::map<hipStream_t, std::string>;
-
-/// Runs `work` and returns its measured times. Defined in timeline_recorder.hpp.
-inline Recording record_run(const std::function<void()>& work, const StreamNames& names);
 
 }  // namespace lesson::timeline

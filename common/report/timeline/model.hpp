@@ -8,8 +8,7 @@
 
 #include "../text.hpp"
 
-/// Recording and drawing timelines. Its larger functions are marked `cold`: they run once, and
-/// every lesson would otherwise pay for optimising them.
+/// Recording and drawing timelines.
 namespace lesson::timeline {
 
 /// What an operation does. `waiting` is the host, held up inside a HIP call.

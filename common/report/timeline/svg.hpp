@@ -88,8 +88,7 @@ patternTransform="rotate(45)"><path class="rule" opacity=".55" d="M1 0v5"/></pat
         format("<text class=\"%s\" x=\"%.1f\" y=\"%.1f\">%s</text>\n", look, x, y, xml.c_str());
   }
 
-  void box(const char* look, double x, double y, double wide,
-                         const std::string& tip) {
+  void box(const char* look, double x, double y, double wide, const std::string& tip) {
     body_ += format(R"(<rect class="%s" x="%.1f" y="%.1f" width="%.1f" height="%d")", look, x, y,
                     wide, bar_height);
     body_ += tip.empty() ? "/>\n" : format("><title>%s</title></rect>\n", xml_text(tip).c_str());

@@ -63,8 +63,7 @@ inline std::string coloured(const std::string& line) {
 }
 
 /// One recording: a heading, its rows, and how much ran at once.
-inline std::string to_text(const Recording& recording, double length_ms,
-                                         bool colour) {
+inline std::string to_text(const Recording& recording, double length_ms, bool colour) {
   const Layout layout(recording, length_ms, text_columns, 8);
   std::string text = wrap(" ", format("%s: %s", printable(recording.name, 70).c_str(),
                                       summary(recording, layout).c_str()));

@@ -7,13 +7,39 @@
 #include <cstdio>
 #include <cstdlib>
 #include <functional>
+#include <map>
 #include <string>
 #include <utility>
 
 #include "../../hip_utils.hpp"
-#include "calls.hpp"
-#include "drawing.hpp"
 #include "../../vendor.hpp"
+#include "drawing.hpp"
+
+#ifdef __HIP_PLATFORM_CPU__
+#include "cpu_recorder.hpp"
+#endif
+
+namespace lesson::timeline {
+
+/// The names that a lesson gave its streams.
+using StreamNames = std::map<hipStream_t, std::string>;
+
+/// Runs `work` on a GPU and returns its measured times. It is null unless wrappers.hip is linked.
+[[gnu::weak]] Recording record_with_events(const std::function<void()>& work,
+                                           const StreamNames& names);
+
+/// What records a run in this program; null if nothing does.
+inline decltype(&record_with_events) recorder() {
+#if defined(HIP_LESSONS_NO_TIMELINE)
+  return nullptr;
+#elif defined(__HIP_PLATFORM_CPU__)
+  return CpuRecorder::record;
+#else
+  return record_with_events;
+#endif
+}
+
+}  // namespace lesson::timeline
 
 namespace lesson {
 
@@ -31,16 +57,12 @@ class Timeline {
   /// @param name labels the run.
   /// @param work makes the HIP calls. Threads that it starts must have ended when it returns.
   /// @param usual_ms how long it takes unrecorded, if known. The timeline tells if it took longer.
-  void record(std::string name, const std::function<void()>& work,
-                            double usual_ms = 0) {
-    if (!enabled) return work();
+  void record(std::string name, const std::function<void()>& work, double usual_ms = 0) {
+    if (timeline::recorder() == nullptr) return work();
+    if (std::exchange(recording_, true)) stop(exit_failed, "Recordings cannot be nested");
     double host_ms = 0;
-    const auto timed_work = [&] {
-      const HostTimer timer;
-      work();
-      host_ms = timer.elapsed_ms();
-    };
-    timeline::Recording recording = timeline::record_run(timed_work, names_);
+    timeline::Recording recording = timeline::recorder()([&] { host_ms = time_ms(work); }, names_);
+    recording_ = false;
     recording.name = std::move(name);
     timeline::infer(recording, !on_cpu);
     if (usual_ms > 0 && host_ms > 1.12 * usual_ms) {
@@ -49,7 +71,7 @@ class Timeline {
     }
     if (picture_.groups.empty()) group("");
     picture_.groups.back().recordings.push_back(std::move(recording));
-    show_ = show;
+    recorded_ = true;
   }
 
   /// What has been recorded.
@@ -59,41 +81,36 @@ class Timeline {
   /// that a result stores; nothing if nothing was recorded.
   std::string finish(const std::string& program, const hipDeviceProp_t& device,
                      const std::string& path) {
-    if (show_ == nullptr) {
-      if (!path.empty()) std::fprintf(stderr, "No timeline was recorded for '%s'.\n", path.c_str());
+    if (!recorded_) {
+      if (!path.empty()) {
+        std::fprintf(stderr, "No timeline was recorded for '%s'.%s\n", path.c_str(),
+                     timeline::recorder()
+                         ? ""
+                         : " The program was built without the recorder; see docs/timelines.md.");
+      }
       return "";
     }
     picture_.program = program;
     picture_.hardware = format("%s (%s)", device.name, on_cpu ? "CPU timings" : device.gcnArchName);
     picture_.method =
-        "Ends are measured with events. Where work had to queue for a copy engine or a full "
+        "Ends are measured. Where work had to queue for a copy engine or a full "
         "device, its start is inferred from the end of the work ahead.";
-    return show_(picture_, path);
+    std::fputs(timeline::to_text(picture_, wants_colour()).c_str(), stdout);
+    if (!path.empty()) timeline::write(picture_, path);
+    return timeline::to_stored(picture_);
   }
 
  private:
-#ifdef HIP_LESSONS_NO_TIMELINE
-  static constexpr bool enabled = false;
-#else
-  static constexpr bool enabled = true;
-#endif
-
   static bool wants_colour() {
     const char *no_colour = std::getenv("NO_COLOR"), *terminal = std::getenv("TERM");
     return isatty(STDOUT_FILENO) != 0 && (no_colour == nullptr || *no_colour == '\0') &&
            (terminal == nullptr || std::string(terminal) != "dumb");
   }
 
-  static std::string show(const timeline::Picture& picture, const std::string& path) {
-    std::fputs(timeline::to_text(picture, wants_colour()).c_str(), stdout);
-    if (!path.empty()) timeline::write(picture, path);
-    return timeline::to_stored(picture);
-  }
-
   timeline::Picture picture_;
   timeline::StreamNames names_;
-  // Set by record(), so that a program which never records does not compile the drawing code.
-  std::string (*show_)(const timeline::Picture&, const std::string&) = nullptr;
+  bool recorded_ = false;
+  static inline bool recording_ = false;
 };
 
 }  // namespace lesson

@@ -274,6 +274,9 @@ void attach(Observer* observer);
 // There is room for one.
 bool has_observer();
 
+// The id of a stream that the program created.
+Id id_of(hipStream_t stream);
+
 int wavefront_size();
 // How many blocks can run at once. With that many spinning, no other kernel or memset can begin.
 int worker_count();

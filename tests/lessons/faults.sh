@@ -12,7 +12,7 @@ if ! counts=$(HIP_LESSONS_CPU_FAULT=count "$@" 2>&1); then
   exit 1
 fi
 
-# places KIND: the numbers of the calls or downloads to spoil, by the first process's report.
+# places KIND: the numbers of the calls or downloads to make fail, by the first process's report.
 places() {
   printf '%s\n' "$counts" | sed -n "s/^HIP_LESSONS_CPU_FAULT: .* $1; first from each place://p" |
     awk -v most="$most_runs" 'NR == 1 {

@@ -1,5 +1,5 @@
 /// @file
-/// Measures one run by putting an event before and after each operation.
+/// Measures one run on a GPU by putting an event before and after each operation.
 ///
 /// Both go into the operation's own stream, where they obey the same ordering rules as the
 /// operation between them, so they order nothing that was not ordered already.
@@ -15,8 +15,8 @@
 #include <vector>
 
 #include "../../hip_utils.hpp"
-#include "listener.hpp"
 #include "../../vendor.hpp"
+#include "listener.hpp"
 
 namespace lesson::timeline {
 
@@ -25,7 +25,7 @@ namespace lesson::timeline {
 class Recorder final : public Listener {
  public:
   /// Waits for the current device, and starts to listen.
-  explicit Recorder(const StreamNames& names) : names_(names) {
+  explicit Recorder(const std::map<hipStream_t, std::string>& names) : names_(names) {
     HIP_CHECK(hipGetDevice(&device_));
     HIP_CHECK(hipGetDeviceProperties(&properties_, device_));
     // Made ahead, so that the run does not pay for it. A longer run makes more as it goes.
@@ -229,7 +229,7 @@ class Recorder final : public Listener {
   /// Registers and shared memory are unknown here and may allow fewer blocks at once.
   double waves(const Call& call) const {
     const unsigned threads = std::max(1u, call.block.x * call.block.y * call.block.z);
-    const unsigned per_unit = on_cpu ? 1 : properties_.maxThreadsPerMultiProcessor / threads;
+    const unsigned per_unit = properties_.maxThreadsPerMultiProcessor / threads;
     return static_cast<double>(call.grid.x) * call.grid.y * call.grid.z /
            std::max(1u, per_unit * properties_.multiProcessorCount);
   }
@@ -257,7 +257,7 @@ class Recorder final : public Listener {
     return op;
   }
 
-  const StreamNames& names_;
+  const std::map<hipStream_t, std::string>& names_;
   int device_ = 0;
   hipDeviceProp_t properties_{};
   hipEvent_t origin_ = nullptr;
@@ -275,12 +275,5 @@ class Recorder final : public Listener {
   int streams_ = 0;
   int threads_ = 0;
 };
-
-inline Recording record_run(const std::function<void()>& work, const StreamNames& names) {
-  if (Listener::active != nullptr) stop(exit_failed, "Recordings cannot be nested");
-  Recorder recorder(names);
-  work();
-  return recorder.finish();
-}
 
 }  // namespace lesson::timeline

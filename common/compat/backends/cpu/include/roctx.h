@@ -1,0 +1,1 @@
+../../../../../backends/cpu/include/roctx.h

@@ -1,0 +1,4 @@
+// Kept only for programs written against release 1.0, which had a header of this name.
+#pragma once
+
+#include "report/timeline/drawing.hpp"

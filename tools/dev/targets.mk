@@ -1,0 +1,5 @@
+.PHONY: newest-rocm
+
+## make newest-rocm: For maintainers, as root: build everything with Debian's newest ROCm
+newest-rocm:
+	@ARCH='$(ARCH)' tools/dev/newest-rocm $(ARGS)
