@@ -14,13 +14,13 @@ class Case(unittest.TestCase):
         self.addCleanup(self.machine.delete)
 
     def expect(self, findings, *phrases, arguments=()):
-        """The report has exactly these findings, each with a mend, and holds these phrases."""
+        """The report has exactly these findings, each with a fix, and holds these phrases."""
         result = self.machine.doctor(*arguments)
         report = result.stdout
         self.assertEqual(result.stderr, "", report)
         found = re.findall(r"^(FAULT|WARNING) \[(.*)\]$", report, re.M)
         self.assertEqual(", ".join(" ".join(pair) for pair in found), findings, report)
-        self.assertEqual(report.count("\n  Mend: "), len(found), report)
+        self.assertEqual(report.count("\n  Fix: "), len(found), report)
         self.assertEqual(result.returncode, 1 if "FAULT" in findings else 0, report)
         for phrase in phrases:
             self.assertIn(phrase, " ".join(report.split()), report)
@@ -82,7 +82,7 @@ class Tools(Case):
                     "WARNING no-doxygen", "sudo apt install g++", "sudo apt install cmake",
                     "sudo apt install make", "libopenmpi-dev openmpi-bin", "apt install doxygen")
 
-    def test_mend_suits_the_system(self):
+    def test_fix_suits_the_system(self):
         self.machine.remove("c++")
         self.machine.file("etc/os-release", 'ID=rocky\nID_LIKE="rhel centos fedora"\n')
         self.machine.environment["MODULEPATH"] = "/modules"
@@ -234,11 +234,11 @@ class Devices(Case):
         self.machine.amd_gpu(100306)
         self.machine.amd_gpu(110000)
         devices = ["gfx1036 discrete Radeon Graphics", "gfx1100 discrete Radeon RX 7900"]
-        mend = "export HIP_VISIBLE_DEVICES=1 && make BACKEND=amd ARCH=gfx1100"
+        fix = "export HIP_VISIBLE_DEVICES=1 && make BACKEND=amd ARCH=gfx1100"
         self.machine.kernel(devices)
-        self.expect("WARNING integrated-first", "(gfx1036)", mend)
+        self.expect("WARNING integrated-first", "(gfx1036)", fix)
         self.machine.kernel(devices, "launch: hipErrorNoBinaryForGpu")
-        self.expect("FAULT integrated-first", mend, arguments=["ARCH=gfx1100"])
+        self.expect("FAULT integrated-first", fix, arguments=["ARCH=gfx1100"])
 
     def test_hidden_amd_devices(self):
         self.machine.amd_gpu()

@@ -8,13 +8,13 @@ compiler_name() { if [ "$1" = amd ]; then echo hipcc; else echo nvcc; fi; }
 compiler_path() { if [ "$1" = amd ]; then echo "$hipcc"; else echo "$nvcc"; fi; }
 example_arch() { if [ "$1" = amd ]; then echo gfx90a; else echo sm_80; fi; }
 
-mend_gpu_compiler() {
+fix_gpu_compiler() {
   if [ "$1" = amd ]; then
-    mend_by_installing "hipcc libamdhip64-dev" "hipcc rocm-hip-devel" rocm
-    or_else "export ROCM_PATH=/path/to/rocm   # if ROCm is installed already"
+    fix_by_installing "hipcc libamdhip64-dev" "hipcc rocm-hip-devel" rocm
+    other_fix "export ROCM_PATH=/path/to/rocm   # if ROCm is installed already"
   else
-    mend "export CUDA_HOME=/path/to/cuda   # after installing the CUDA toolkit 12 or 13"
-    [ -z "${MODULEPATH:-}" ] || or_else "module load cuda"
+    fix "export CUDA_HOME=/path/to/cuda   # after installing the CUDA toolkit 12 or 13"
+    [ -z "${MODULEPATH:-}" ] || other_fix "module load cuda"
   fi
 }
 
@@ -65,7 +65,7 @@ survey_node() {
     diagnose_launcher $status
   elif [ "$(surveyed host | grep -c .)" -gt 1 ]; then
     warning launcher-copies "'$LAUNCHER' starts several copies of each program."
-    mend "echo 'LAUNCHER += --ntasks=1' >> site.mk"
+    fix "echo 'LAUNCHER += --ntasks=1' >> site.mk"
   fi
 }
 
@@ -73,14 +73,14 @@ diagnose_launcher() {
   if [ "$1" -eq 124 ] || [ "$1" -eq 137 ]; then
     fault launcher "'$LAUNCHER' started nothing within $DOCTOR_TIMEOUT s. The queue may be full."
     quote "$scratch/node.txt"
-    mend "make doctor DOCTOR_TIMEOUT=1800"
+    fix "make doctor DOCTOR_TIMEOUT=1800"
   else
     fault launcher "'$LAUNCHER' could not start a script in this checkout (exit status $1). Its" \
       "account and partition must be yours, and the compute nodes must see this folder."
     quote "$scratch/node.txt"
-    mend "\${EDITOR:-vi} site.mk   # until this works: $LAUNCHER ls '$checkout'"
+    fix "\${EDITOR:-vi} site.mk   # until this works: $LAUNCHER ls '$checkout'"
   fi
-  or_else "make run BACKEND=cpu LAUNCHER=   # on this machine, with no GPU"
+  other_fix "make run BACKEND=cpu LAUNCHER=   # on this machine, with no GPU"
 }
 
 describe_node() {
@@ -103,7 +103,7 @@ choose_archs() {
   if [ -z "$archs" ] && [ -n "$node_archs" ]; then
     fault no-arch "This node has no GPU from which the build could learn the architecture." \
       "The launcher's node has $node_archs."
-    mend "echo 'ARCH = $node_archs' >> site.mk"
+    fix "echo 'ARCH = $node_archs' >> site.mk"
   fi
   # With no GPU in sight, the compiler can still be tried.
   : "${archs:=${node_archs:-$(example_arch "$backend")}}"
@@ -119,12 +119,12 @@ check_build_folder() {
   fact Build "build/$backend${built_archs:+, for $built_archs}"
   if [ "$(cd "$built_from" 2>/dev/null && pwd -P)" != "$checkout" ]; then
     fault stale-build "build/$backend was made in $built_from, and the checkout has moved since."
-    mend "make clean"
+    fix "make clean"
     return
   fi
   built_with=$(cached CMAKE_CXX_COMPILER)
   if [ -n "$built_with" ] && ! have "$built_with"; then
     fault stale-build "build/$backend was made with $built_with, which is no longer there."
-    mend "make clean"
+    fix "make clean"
   fi
 }

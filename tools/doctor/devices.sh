@@ -39,12 +39,12 @@ check_unused_gpu() {
     if [ -n "$found" ] && [ -z "$(compiler_path $vendor)" ]; then
       warning gpu-unused "There is a GPU ($found) but no $(compiler_name $vendor), so the lessons" \
         "will run on the CPU."
-      mend_gpu_compiler $vendor
+      fix_gpu_compiler $vendor
       return
     elif [ -n "$found" ]; then
       warning login-node "The launcher's node has a GPU ($found) but this node has none, so" \
         "BACKEND=auto builds for the CPU."
-      mend "printf 'BACKEND = $vendor\\nARCH = $found\\n' >> site.mk"
+      fix "printf 'BACKEND = $vendor\\nARCH = $found\\n' >> site.mk"
       return
     elif [ -n "$(compiler_path $vendor)" ] && check_driver_loaded warning $vendor; then
       return
@@ -69,16 +69,16 @@ diagnose_no_gpu() {
   if [ -n "$LAUNCHER" ]; then
     "$1" no-gpu "'$LAUNCHER' leads to $(surveyed host | comma_list), which shows no $vendor GPU." \
       "The launcher must ask for one."
-    mend "echo 'LAUNCHER += --gpus=1' >> site.mk   # and name a partition that has GPUs"
+    fix "echo 'LAUNCHER += --gpus=1' >> site.mk   # and name a partition that has GPUs"
   elif [ -n "$(scheduler_launcher)" ] || have qsub || have bsub; then
     "$1" login-node "This node has a batch system and no GPU: it looks like a login node. Build" \
       "here for the compute nodes' GPU, and run through a launcher."
-    mend "cp -i site.mk.example site.mk   # and set BACKEND, ARCH and LAUNCHER in it"
+    fix "cp -i site.mk.example site.mk   # and set BACKEND, ARCH and LAUNCHER in it"
     [ -z "$(scheduler_launcher)" ] ||
-      or_else "make run BACKEND=$vendor ARCH=${ARCH:-$(example_arch "$vendor")} LAUNCHER='$(scheduler_launcher)'"
+      other_fix "make run BACKEND=$vendor ARCH=${ARCH:-$(example_arch "$vendor")} LAUNCHER='$(scheduler_launcher)'"
   else
     "$1" no-gpu "BACKEND=$vendor was asked for, but this machine shows no such GPU."
-    mend "make run BACKEND=cpu"
+    fix "make run BACKEND=cpu"
   fi
 }
 
@@ -88,18 +88,18 @@ check_driver_loaded() {
   case $2:$complaint in
     nvidia:*mismatch*)
       "$1" driver-mismatch "The NVIDIA driver was updated, and the old one is still loaded: $complaint"
-      mend "sudo reboot"
+      fix "sudo reboot"
       return
       ;;
   esac
   surveyed card | grep -q "$2" || return 1
   if [ "$2" = nvidia ]; then
     "$1" no-driver "There is an NVIDIA card, but its driver does not answer. $complaint"
-    mend "$(install_command nvidia-driver akmod-nvidia)   # then reboot"
+    fix "$(install_command nvidia-driver akmod-nvidia)   # then reboot"
   elif [ -z "$(surveyed kfd)" ]; then
     "$1" no-driver "There is an AMD card but no /dev/kfd, through which ROCm reaches it."
-    mend "sudo modprobe amdgpu"
-    or_else "docker run --device=/dev/kfd --device=/dev/dri ...   # if this is a container"
+    fix "sudo modprobe amdgpu"
+    other_fix "docker run --device=/dev/kfd --device=/dev/dri ...   # if this is a container"
   else
     return 1
   fi
@@ -112,21 +112,21 @@ check_access() {
     if [ -n "$node_archs" ] && [ -z "$(surveyed kfd)" ]; then
       fault no-driver "The driver lists a GPU, but there is no /dev/kfd, as in a container that" \
         "was not given it."
-      mend "docker run --device=/dev/kfd --device=/dev/dri ..."
+      fix "docker run --device=/dev/kfd --device=/dev/dri ..."
     fi
     return
   fi
   user=$(id -un) group=${denied#* }
   cause="You may not read and write ${denied% *}, which belongs to the group '$group'."
   if [ "$group" = root ] || id -Gn | tr ' ' '\n' | grep -q -x -F "$group"; then
-    fault kfd-access "$cause Joining that group is not the cure: the file's permissions are wrong."
-    mend "sudo chgrp render ${denied% *} && sudo chmod g+rw ${denied% *} && sudo usermod -aG render $user"
+    fault kfd-access "$cause Joining that group will not help: the file's permissions are wrong."
+    fix "sudo chgrp render ${denied% *} && sudo chmod g+rw ${denied% *} && sudo usermod -aG render $user"
   elif id -Gn "$user" | tr ' ' '\n' | grep -q -x -F "$group"; then
     fault kfd-access "$cause You have joined it, but this login is older than that."
-    mend "newgrp $group   # or log out and in again"
+    fix "newgrp $group   # or log out and in again"
   else
     fault kfd-access "$cause"
-    mend "sudo usermod -aG $group $user   # then log out and in again"
+    fix "sudo usermod -aG $group $user   # then log out and in again"
   fi
 }
 
@@ -151,8 +151,8 @@ check_hidden_devices() {
     if hides_all "$name" "${setting#*=}"; then
       fault hidden-devices "$name='${setting#*=}' hides every device." \
         "$([ "$backend" = cpu ] || echo "It could choose among $visible, numbered from 0.")"
-      mend "unset $name"
-      [ -z "$LAUNCHER" ] || or_else "echo 'LAUNCHER += --gpus=1' >> site.mk   # if the launcher set it"
+      fix "unset $name"
+      [ -z "$LAUNCHER" ] || other_fix "echo 'LAUNCHER += --gpus=1' >> site.mk   # if the launcher set it"
     elif [ "$name" = ROCR_VISIBLE_DEVICES ]; then
       # The other variables number the devices that this one has left.
       visible=$(echo "${setting#*=}" | awk -F , '{ print NF }')
@@ -168,18 +168,18 @@ check_driver_version() {
     if older_than "$supported" "${cuda_version%%.*}.0" || probed error | grep -q UnsupportedPtx; then
       fault old-driver "The driver, $(surveyed driver), serves CUDA up to $supported, but the" \
         "toolkit is CUDA $cuda_version."
-      mend "export CUDA_HOME=/usr/local/cuda-$supported && make clean   # a toolkit no newer than the driver"
-      or_else "$(install_command nvidia-driver akmod-nvidia)   # one for CUDA $cuda_version, then reboot"
+      fix "export CUDA_HOME=/usr/local/cuda-$supported && make clean   # a toolkit no newer than the driver"
+      other_fix "$(install_command nvidia-driver akmod-nvidia)   # one for CUDA $cuda_version, then reboot"
       return
     fi
   fi
   probed error | grep -q InsufficientDriver || return 0
   fault old-driver "The runtime says that the GPU's driver is older than the toolkit."
   if [ "$backend" = amd ]; then
-    mend "sudo amdgpu-install --usecase=dkms   # the driver for HIP $hip_version, then reboot"
-    or_else "export ROCM_PATH=/path/to/an/older/rocm && make clean"
+    fix "sudo amdgpu-install --usecase=dkms   # the driver for HIP $hip_version, then reboot"
+    other_fix "export ROCM_PATH=/path/to/an/older/rocm && make clean"
   else
-    mend "export CUDA_HOME=/path/to/an/older/cuda && make clean"
+    fix "export CUDA_HOME=/path/to/an/older/cuda && make clean"
   fi
 }
 
@@ -194,7 +194,7 @@ check_integrated_first() {
   $severity integrated-first "Device 0, which the lessons take, is the processor's integrated GPU" \
     "(${node_archs%%,*}). The discrete one is device ${discrete% *} (${discrete#* })."
   if [ "$backend" = amd ]; then name=HIP_VISIBLE_DEVICES; else name=CUDA_VISIBLE_DEVICES; fi
-  mend "export $name=${discrete% *} && make BACKEND=$backend ARCH=${discrete#* }"
+  fix "export $name=${discrete% *} && make BACKEND=$backend ARCH=${discrete#* }"
 }
 
 # runs_on BUILT GPU: AMD code fits one architecture. NVIDIA code also fits later ones.
@@ -218,7 +218,7 @@ check_architecture() {
   else
     return 0
   fi
-  mend "make BACKEND=$backend ARCH=$gpu$([ ! -f "$checkout/site.mk" ] || echo "   # and set ARCH so in site.mk")"
+  fix "make BACKEND=$backend ARCH=$gpu$([ ! -f "$checkout/site.mk" ] || echo "   # and set ARCH so in site.mk")"
 }
 
 # Linux allows 8 MiB by default, and many drivers pin past the limit, so only trying is proof.
@@ -236,11 +236,11 @@ check_locked_memory() {
     return
   fi
   if [ "$hard" = unlimited ] || [ "$hard" -ge 1048576 ]; then
-    mend "ulimit -l $hard"
+    fix "ulimit -l $hard"
   else
-    mend "echo '$(id -un) - memlock unlimited' | sudo tee /etc/security/limits.d/memlock.conf   # then log in again"
+    fix "echo '$(id -un) - memlock unlimited' | sudo tee /etc/security/limits.d/memlock.conf   # then log in again"
   fi
   case $LAUNCHER in
-    srun*) or_else "echo 'LAUNCHER += --propagate=NONE' >> site.mk   # srun copies this node's limit" ;;
+    srun*) other_fix "echo 'LAUNCHER += --propagate=NONE' >> site.mk   # srun copies this node's limit" ;;
   esac
 }

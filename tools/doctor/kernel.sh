@@ -40,8 +40,8 @@ compile_kernel() {
   kernel=untried
   if [ "$backend" != cpu ] && ! have "$(compiler_path "$backend")"; then
     fault no-gpu-compiler "BACKEND=$backend needs $(compiler_name "$backend"), which was not found."
-    mend_gpu_compiler "$backend"
-    or_else "make run BACKEND=cpu"
+    fix_gpu_compiler "$backend"
+    other_fix "make run BACKEND=cpu"
   elif $compiler_works; then
     if (cd "$scratch" && "compile_for_$backend") >"$scratch/compile.log" 2>&1; then
       kernel=compiled
@@ -64,27 +64,27 @@ diagnose_compile_failure() {
       "toolkit is of another generation than the GPU."
     quote "$1"
     if [ -n "$node_archs" ] && [ "$node_archs" != "$archs" ]; then
-      mend "make BACKEND=$backend ARCH=$node_archs"
+      fix "make BACKEND=$backend ARCH=$node_archs"
     else
-      mend "export $(toolkit_variable)=/path/to/toolkit && make clean   # one that knows $archs"
+      fix "export $(toolkit_variable)=/path/to/toolkit && make clean   # one that knows $archs"
     fi
   elif grep -q -E 'unsupported (GNU|clang) version' "$1"; then
     fault host-compiler "This nvcc does not accept so new a host compiler."
     quote "$1"
-    mend "export NVCC_PREPEND_FLAGS='-ccbin g++-12'   # or another that it accepts"
+    fix "export NVCC_PREPEND_FLAGS='-ccbin g++-12'   # or another that it accepts"
   elif [ "$backend" = amd ] && grep -q -E "hip_runtime.h' file not found|-lamdhip64" "$1"; then
     fault no-hip-runtime "hipcc is here, but the HIP runtime's headers or library are not."
-    mend_by_installing libamdhip64-dev rocm-hip-devel rocm
+    fix_by_installing libamdhip64-dev rocm-hip-devel rocm
   else
     fault compile "$compiler could not build the test kernel."
     quote "$1"
     if [ "$backend" = cpu ]; then
-      mend "git status common/   # the CPU backend's sources may be changed or missing"
+      fix "git status common/   # the CPU backend's sources may be changed or missing"
     else
-      mend_gpu_compiler "$backend"
+      fix_gpu_compiler "$backend"
     fi
   fi
-  [ "$backend" = cpu ] || or_else "make run BACKEND=cpu"
+  [ "$backend" = cpu ] || other_fix "make run BACKEND=cpu"
 }
 
 run_kernel() {
@@ -110,7 +110,7 @@ explain_kernel_failure() {
   if grep -q 'error while loading shared libraries' "$scratch/kernel.txt"; then
     fault no-library "The test program was built, but a library is missing where it runs."
     quote "$scratch/kernel.txt"
-    mend "export LD_LIBRARY_PATH=${ROCM_PATH:-/opt/rocm}/lib:\$LD_LIBRARY_PATH   # the folder that holds it"
+    fix "export LD_LIBRARY_PATH=${ROCM_PATH:-/opt/rocm}/lib:\$LD_LIBRARY_PATH   # the folder that holds it"
     return
   fi
   case $kernel_status in
@@ -119,9 +119,9 @@ explain_kernel_failure() {
   esac
   quote "$scratch/kernel.txt"
   case $backend in
-    amd) mend "$LAUNCHER${LAUNCHER:+ }rocminfo   # and show both reports to the administrator" ;;
-    nvidia) mend "$LAUNCHER${LAUNCHER:+ }nvidia-smi   # and show both reports to the administrator" ;;
-    cpu) mend "env | grep HIP_LESSONS_   # unset these, then: make clean" ;;
+    amd) fix "$LAUNCHER${LAUNCHER:+ }rocminfo   # and show both reports to the administrator" ;;
+    nvidia) fix "$LAUNCHER${LAUNCHER:+ }nvidia-smi   # and show both reports to the administrator" ;;
+    cpu) fix "env | grep HIP_LESSONS_   # unset these, then: make clean" ;;
   esac
-  [ "$backend" = cpu ] || or_else "make run BACKEND=cpu"
+  [ "$backend" = cpu ] || other_fix "make run BACKEND=cpu"
 }

@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# The report: facts as they are found, then each finding with its mend. It is plain text, so that
+# The report: facts as they are found, then each finding with its fix. It is plain text, so that
 # it survives an email. A fault stops the lessons; a warning costs only a part of the course.
 
 faults=0 warnings=0 findings=''
@@ -35,9 +35,9 @@ warning() {
   finding "$title" "$*"
 }
 
-# mend COMMAND: a cure for the latest finding. It is never folded, so that it can be pasted.
-mend() { add_to_findings "  Mend: $*"; }
-or_else() { add_to_findings "    or: $*"; }
+# fix COMMAND: a command that fixes the latest finding. It is never folded, so that it can be pasted.
+fix() { add_to_findings "  Fix: $*"; }
+other_fix() { add_to_findings "    or: $*"; }
 
 # quote FILE: the start of another program's message, as evidence for the latest finding.
 quote() {
@@ -49,7 +49,7 @@ finish_report() {
   printf '%s\n' "$findings"
   echo "Faults: $faults. Warnings: $warnings."
   if [ "$faults" -gt 0 ]; then
-    echo "Mend the first fault and run the doctor again, or send this whole report to your instructor."
+    echo "Fix the first fault and run the doctor again, or send this whole report to your instructor."
     exit 1
   fi
   echo "This machine is ready. Next: make run"

@@ -5,7 +5,7 @@ setting_names='BACKEND ARCH LAUNCHER MPI_LAUNCHER CXX CMAKE CMAKE_ARGS DOCTOR_TI
 
 usage() {
   echo "Usage: sh tools/doctor/doctor [SETTING=VALUE...]"
-  echo "Tests this machine's set-up for hip-lessons and says how to mend it."
+  echo "Tests this machine's set-up for hip-lessons and says how to fix it."
   echo "Settings: $setting_names"
   echo "Exit status: 0 ready, 1 a fault was found, 2 bad usage."
 }

@@ -57,10 +57,10 @@ install_command() {
   esac
 }
 
-# mend_by_installing DEBIAN FEDORA [MODULE]
-mend_by_installing() {
-  mend "$(install_command "$1" "$2")"
-  if [ -n "${3:-}" ] && [ -n "${MODULEPATH:-}" ]; then or_else "module load $3"; fi
+# fix_by_installing DEBIAN FEDORA [MODULE]
+fix_by_installing() {
+  fix "$(install_command "$1" "$2")"
+  if [ -n "${3:-}" ] && [ -n "${MODULEPATH:-}" ]; then other_fix "module load $3"; fi
 }
 
 # The test programs go under build/, since a compute node does not see the login node's /tmp.
@@ -68,7 +68,7 @@ make_scratch_folder() {
   scratch="$checkout/build/doctor.$$"
   if ! mkdir -p "$scratch" 2>/dev/null; then
     fault read-only "Nothing can be written to $checkout/build, so nothing can be built."
-    mend "cp -R '$checkout' ~/my-hip-lessons   # and work there"
+    fix "cp -R '$checkout' ~/my-hip-lessons   # and work there"
     scratch="${TMPDIR:-/tmp}/hip-lessons-doctor.$$"
     mkdir -m 700 "$scratch" || finish_report
   fi

@@ -1,6 +1,6 @@
 .PHONY: doctor
 
-## make doctor: Test this machine's set-up and say how to mend it
+## make doctor: Test this machine's set-up and say how to fix it
 doctor: export BACKEND := $(BACKEND)
 doctor: export ARCH := $(ARCH)
 doctor: export CMAKE := $(CMAKE)

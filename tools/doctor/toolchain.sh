@@ -17,7 +17,7 @@ diagnose_missing_headers() {
     sed -n 's|.*/\([0-9][0-9]*\)[.0-9]*$|\1|p' | sort -n | sed -n '$p')
   fault no-cmath "$1 cannot find <cmath>. It takes the C++ library of the newest GCC on the" \
     "machine${gcc_version:+, version $gcc_version}, whose headers are not installed."
-  mend_by_installing "$([ -n "$gcc_version" ] && echo "libstdc++-$gcc_version-dev" || echo g++)" \
+  fix_by_installing "$([ -n "$gcc_version" ] && echo "libstdc++-$gcc_version-dev" || echo g++)" \
     libstdc++-devel gcc
 }
 
@@ -28,7 +28,7 @@ check_compiler() {
     fact "C++ compiler" "not found"
     fault no-compiler "There is no C++ compiler${CXX:+ called $CXX, which CXX names}." \
       "Every backend needs one."
-    if [ -n "$CXX" ]; then mend "unset CXX"; else mend_by_installing g++ gcc-c++ gcc; fi
+    if [ -n "$CXX" ]; then fix "unset CXX"; else fix_by_installing g++ gcc-c++ gcc; fi
     return
   fi
   fact "C++ compiler" "$cxx: $(run_cxx --version 2>&1 | sed -n 1p)"
@@ -38,8 +38,8 @@ check_compiler() {
   elif ! diagnose_missing_headers "$cxx" "$log"; then
     fault old-compiler "$cxx cannot build a small C++17 program: it is too old, or incomplete."
     quote "$log"
-    mend_by_installing g++ gcc-c++ gcc
-    or_else "export CXX=/path/to/a/newer/g++ && make clean"
+    fix_by_installing g++ gcc-c++ gcc
+    other_fix "export CXX=/path/to/a/newer/g++ && make clean"
   fi
 }
 
@@ -49,12 +49,12 @@ check_cmake() {
   if [ -z "$cmake_version" ]; then
     fault no-cmake "The command '$CMAKE' is missing or does not run. The build needs CMake 3.21" \
       "or later."
-    mend_by_installing cmake cmake cmake
+    fix_by_installing cmake cmake cmake
   elif older_than "$cmake_version" 3.21; then
     fault old-cmake "CMake is version $cmake_version, and the build needs 3.21 or later."
-    mend "python3 -m pip install --user cmake && export PATH=~/.local/bin:\$PATH"
-    or_else "make CMAKE=/path/to/a/newer/cmake CTEST=/path/to/its/ctest"
-    [ -z "${MODULEPATH:-}" ] || or_else "module load cmake"
+    fix "python3 -m pip install --user cmake && export PATH=~/.local/bin:\$PATH"
+    other_fix "make CMAKE=/path/to/a/newer/cmake CTEST=/path/to/its/ctest"
+    [ -z "${MODULEPATH:-}" ] || other_fix "module load cmake"
   fi
 }
 
@@ -64,7 +64,7 @@ check_make() {
   else
     fact Make "not found"
     fault no-make "There is no 'make' command."
-    mend_by_installing make make
+    fix_by_installing make make
   fi
 }
 
@@ -74,7 +74,7 @@ check_optional_tools() {
   if [ -z "$mpicxx" ]; then
     warning no-mpi "There is no mpicxx, so lesson 10 will probably be skipped. The other lessons" \
       "do not need MPI."
-    mend_by_installing "libopenmpi-dev openmpi-bin" openmpi-devel openmpi
+    fix_by_installing "libopenmpi-dev openmpi-bin" openmpi-devel openmpi
   fi
   if have doxygen; then
     fact Doxygen "$(doxygen --version 2>&1 | first_version)"
@@ -82,7 +82,7 @@ check_optional_tools() {
     fact Doxygen "not found"
     warning no-doxygen "There is no Doxygen, so 'make docs' cannot build the site. Its pages can" \
       "still be read as Markdown."
-    mend_by_installing doxygen doxygen doxygen
+    fix_by_installing doxygen doxygen doxygen
   fi
 }
 
@@ -93,23 +93,23 @@ check_mpi_launch() {
   if ! "$mpicxx" "$doctor_dir/probes/ranks.cpp" -o "$scratch/ranks" >"$log" 2>&1; then
     warning no-mpi "$mpicxx cannot build a small MPI program, so lesson 10 will be skipped."
     quote "$log"
-    mend_by_installing "libopenmpi-dev openmpi-bin" openmpi-devel openmpi
+    fix_by_installing "libopenmpi-dev openmpi-bin" openmpi-devel openmpi
   elif launch --ranks 2 "$scratch/ranks" >"$log" 2>&1 && grep -q 'rank 1 of 2' "$log"; then
     fact "MPI ranks" "2 started together"
   else
     warning mpi-launch "'${MPI_LAUNCHER:-${LAUNCHER:-mpirun}} -n 2' did not start two ranks of" \
       "one MPI job, so lesson 10 will not run as it should."
     quote "$log"
-    mend_mpi_launcher "${MPI_LAUNCHER:-$LAUNCHER}"
+    fix_mpi_launcher "${MPI_LAUNCHER:-$LAUNCHER}"
   fi
 }
 
-mend_mpi_launcher() {
+fix_mpi_launcher() {
   case $1 in
-    srun*) mend "echo 'MPI_LAUNCHER = $1 --mpi=pmix' >> site.mk   # or another of: srun --mpi=list" ;;
+    srun*) fix "echo 'MPI_LAUNCHER = $1 --mpi=pmix' >> site.mk   # or another of: srun --mpi=list" ;;
     *)
-      mend "echo 'MPI_LAUNCHER = ${mpicxx%/*}/mpirun' >> site.mk   # the one that came with mpicxx"
-      or_else "$(install_command openmpi-bin openmpi)"
+      fix "echo 'MPI_LAUNCHER = ${mpicxx%/*}/mpirun' >> site.mk   # the one that came with mpicxx"
+      other_fix "$(install_command openmpi-bin openmpi)"
       ;;
   esac
 }
