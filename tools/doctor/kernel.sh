@@ -24,16 +24,16 @@ compile_for_nvidia() {
     "$doctor_dir/probes/kernel.hip" -o kernel
 }
 
-# The built runtime saves time. Where it is missing or broken, its sources stand in.
+# Links the built runtime, which saves time. If that is missing or broken, compiles its sources.
 compile_for_cpu() {
-  runtime="$checkout/backends/cpu"
+  sources="$checkout/backends/cpu"
   library="$checkout/build/cpu/backends/cpu/libhip_lessons_cpu.a"
-  set -- -std=c++17 -pthread "-I$runtime/include"
+  set -- -std=c++17 -pthread "-I$sources/include"
   run_cxx "$@" -x c++ -c "$doctor_dir/probes/kernel.hip" -o kernel.o || return
   run_cxx "$@" kernel.o "$library" -o kernel 2>/dev/null && return
   # As one file they compile much faster.
-  (cd "$runtime/src" && printf '#include "%s"\n' *.cpp) >all-sources.cpp
-  run_cxx "$@" -iquote "$runtime/src" kernel.o all-sources.cpp -o kernel
+  (cd "$sources/runtime" && printf '#include "%s"\n' *.cpp) >all-sources.cpp
+  run_cxx "$@" -iquote "$sources/runtime" kernel.o all-sources.cpp -o kernel
 }
 
 compile_kernel() {
@@ -79,7 +79,7 @@ diagnose_compile_failure() {
     fault compile "$compiler could not build the test kernel."
     quote "$1"
     if [ "$backend" = cpu ]; then
-      fix "git status common/   # the CPU backend's sources may be changed or missing"
+      fix "git status backends/cpu/   # the CPU backend's sources may be changed or missing"
     else
       fix_gpu_compiler "$backend"
     fi
