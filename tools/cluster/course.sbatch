@@ -26,6 +26,6 @@ if [ ! -f tools/launch ]; then
 fi
 [ $# -gt 0 ] || set -- run
 
-# This script already runs beside the GPU, so the launchers of site.mk are not needed. mpirun
-# learns the job's size from Slurm; an MPI without it, such as Cray's, takes MPI_LAUNCHER=srun.
-exec make LAUNCHER= MPI_LAUNCHER=mpirun RANKS="${SLURM_NTASKS:-2}" "$@"
+# This script already runs on the GPU's node, so the launchers of site.mk are not needed. Lesson 10
+# is started by mpirun, or by srun where the MPI has no mpirun, as on a Cray.
+exec make LAUNCHER= MPI_LAUNCHER= RANKS="${SLURM_NTASKS:-2}" "$@"
