@@ -10,8 +10,10 @@ UTILITIES = ("sh awk cat chmod cp cut date env fold grep id ls mkdir rm sed slee
              "uname").split()
 NOBODY = 65534
 
-# A compiler whose output, named after -o, is a copy of a prepared script.
+# A compiler whose output, named after -o, is a copy of a prepared script. It first runs
+# `precondition`, which may fail as a real compiler would.
 COMPILER = """case "$*" in *--version*) echo '{version}'; exit ;; esac
+{precondition}
 echo "$*" >>"$HOME/compiled"
 for word; do
   case $word in *ranks.cpp) program=ranks ;; esac
@@ -20,6 +22,19 @@ for word; do
 done
 cp "$HOME/${{program:-kernel}}" "$output"
 """
+WITHOUT_MPI = """case "$*" in
+  *-lmpi*) ;;
+  *ranks.cpp*) echo 'fatal error: mpi.h: No such file or directory' >&2; exit 1 ;;
+esac"""
+# Like the rocm_agent_enumerator of ROCm 6, this lists the driver's GPUs and applies the override.
+ENUMERATOR = r"""cat "$HIP_LESSONS_DOCTOR_ROOT"/sys/class/kfd/kfd/topology/nodes/*/properties |
+awk '$1 == "gfx_target_version" && $2 > 0 {
+  version = int($2 / 10000) "." int($2 / 100) % 100 "." $2 % 100
+  if ("HSA_OVERRIDE_GFX_VERSION" in ENVIRON) version = ENVIRON["HSA_OVERRIDE_GFX_VERSION"]
+  if (split(version, part, ".") < 3 || version ~ /[^0-9. ]/ || part[1] > 63 || part[3] > 255)
+    print "Invalid HSA_OVERRIDE_GFX_VERSION value\ngfx000"
+  else printf "gfx%d%x%x\n", part[1], part[2], part[3]
+}'"""
 VERIFIED = "probe verified 256 results on device 0"
 
 
@@ -38,7 +53,7 @@ class Machine:
                             "HIP_LESSONS_DOCTOR_ROOT": str(self.root)}
         self.gpu_count = 0
         self.file("etc/os-release", 'ID=debian\nPRETTY_NAME="Staged Linux"\n')
-        self.compiler("c++", "c++ (Staged) 12.2.0")
+        self.compiler("c++", "c++ (Staged) 12.2.0", WITHOUT_MPI)
         self.compiler("mpicxx", "c++ (Staged) 12.2.0")
         self.tool("mpirun", 'shift 2; RANKS=2 exec "$@"')
         self.script(self.top / "ranks", 'echo "rank $((${RANKS:-1} - 1)) of ${RANKS:-1}"')
@@ -60,8 +75,15 @@ class Machine:
     def real_tool(self, name):
         self.tool(name, f"exec '{shutil.which(name)}' \"$@\"")
 
-    def compiler(self, name, version):
-        self.tool(name, COMPILER.format(version=version))
+    def compiler(self, name, version, precondition=""):
+        self.tool(name, COMPILER.format(version=version, precondition=precondition))
+
+    def mpi(self, prefix, wrapper="mpicxx"):
+        """An MPI in a folder of its own, which is not on the PATH."""
+        folder = self.top / prefix
+        self.compiler(folder / "bin" / wrapper, "c++ (Staged) 12.2.0")
+        self.tool(folder / "bin/mpiexec", 'shift 2; RANKS=2 exec "$@"')
+        return folder
 
     def remove(self, *names):
         for name in names:
@@ -95,6 +117,7 @@ exec /bin/sh "$@" """)
     def amd_gpu(self, version=90010, arch="gfx90a"):
         self.card("0x1002")
         self.compiler("hipcc", "HIP version: 6.2.41133-dd7f95766")
+        self.tool("rocm_agent_enumerator", ENUMERATOR)
         nodes = "sys/class/kfd/kfd/topology/nodes"
         self.gpu_count += 1
         minor = 127 + self.gpu_count
@@ -131,7 +154,7 @@ esac""")
             "".join(f"{name}:INTERNAL={value}\n" for name, value in cache.items()))
 
     def run(self, *command):
-        """Runs as an ordinary user, since no file is closed to root."""
+        """Runs as an ordinary user, since root may open any file."""
         def drop_root():
             os.setgroups([])
             os.setgid(NOBODY)

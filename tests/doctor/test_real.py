@@ -1,5 +1,6 @@
 """The doctor with real compilers, so that the staged ones cannot drift from them."""
 import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -48,21 +49,72 @@ class RealCompilers(unittest.TestCase):
                 self.assertRegex(self.doctor(f"BACKEND={backend}", f"ARCH={arch}"),
                                  f"Compiled +yes, for {arch}")
 
+    @unittest.skipUnless(shutil.which("hipcc"), "needs hipcc")
+    def test_hipcc_that_is_sent_to_a_wrong_folder(self):
+        empty = self.checkout / "empty"
+        empty.mkdir()
+        report = self.doctor("BACKEND=amd", "ARCH=gfx90a", ROCM_PATH=str(empty))
+        self.assertIn("FAULT [no-hip-runtime]", report)
+        self.assertIn("Fix: unset ROCM_PATH &&", report)
+        report = self.doctor("BACKEND=amd", "ARCH=gfx90a", DEVICE_LIB_PATH=str(empty),
+                             HIP_DEVICE_LIB_PATH=str(empty))
+        self.assertIn("FAULT [no-device-libs]", report)
+        self.assertRegex(report, "Fix: unset .*DEVICE_LIB_PATH &&")
+
+    @unittest.skipUnless(shutil.which("mpicxx") and shutil.which("mpirun"), "needs MPI")
+    def test_compiler_that_wraps_mpi(self):
+        shutil.copy(Path(os.environ["HIP_LESSONS_BUILD"]) / LIBRARY, self.library)
+        report = self.doctor("BACKEND=cpu", "CXX=mpicxx")
+        self.assertRegex(report, "MPI +built into mpicxx")
+        self.assertIn("2 started together", report)
+
 
 class SameChoiceAsTheBuild(unittest.TestCase):
+    @unittest.skipUnless(shutil.which("mpicxx"), "needs MPI")
+    def test_mpi(self):
+        """The doctor names the wrapper that CMake's own FindMPI takes."""
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        top = Path(folder.name)
+        (top / "CMakeLists.txt").write_text("""cmake_minimum_required(VERSION 3.21)
+project(probe CXX)
+set(MPI_CXX_SKIP_MPICXX ON)
+find_package(MPI REQUIRED COMPONENTS CXX)
+message(STATUS "wrapper=${MPI_CXX_COMPILER}")
+""")
+        for name in ("home/bin/mpiexec", "home/bin/mpiCC", "cray/CC"):
+            (top / name).parent.mkdir(parents=True, exist_ok=True)
+            (top / name).write_text(f'#!/bin/sh\nexec {shutil.which("mpicxx")} "$@"\n')
+            (top / name).chmod(0o755)
+        plain = {name: value for name, value in os.environ.items() if name != "CXX"}
+        cases = ({"MPI_HOME": f"{top}/home"}, {"PATH": f"{top}/cray:{plain['PATH']}"},
+                 {"CXX": f"{top}/cray/CC"})
+        for number, variables in enumerate(cases):
+            with self.subTest(number):
+                def output(*command):
+                    return subprocess.run(command, env={**plain, **variables}, text=True,
+                                          capture_output=True).stdout
+
+                built = output("cmake", "-S", top, "-B", top / f"build{number}")
+                wrapper = re.search("wrapper=(.+)", built)[1]
+                # With `false` as hipcc and as the launcher, no time goes to the test kernel.
+                report = output("sh", REPOSITORY / "tools/doctor/doctor", "BACKEND=amd",
+                                "LAUNCHER=false", "CMAKE_ARGS=-DHIP_LESSONS_HIPCC=false")
+                self.assertRegex(report, f"MPI +(built into )?{re.escape(wrapper)}\n")
+
     def test_backend(self):
         machine = Machine()
         self.addCleanup(machine.delete)
         script = REPOSITORY / "cmake/detect.cmake"
 
-        def add_amd_gpu():
-            machine.amd_gpu()
-            machine.tool("rocm_agent_enumerator", "echo gfx000; echo gfx90a")
+        def override(value):
+            return lambda: machine.environment.update(HSA_OVERRIDE_GFX_VERSION=value)
 
         machine.tool("rocm_agent_enumerator", "echo gfx000")
         machine.tool("nvidia-smi", "exit 9")
         for change, backend in ((lambda: None, "cpu"), (machine.nvidia_gpu, "nvidia"),
-                                (add_amd_gpu, "amd")):
+                                (machine.amd_gpu, "amd"), (override("gfx90a"), "nvidia"),
+                                (override("9.0.10"), "amd")):
             change()
             chosen = subprocess.run([shutil.which("cmake"), "-P", script],
                                     env=machine.environment, capture_output=True, text=True)

@@ -3,9 +3,17 @@ import re
 import shutil
 import unittest
 
-from machine import REPOSITORY, Machine
+from machine import ENUMERATOR, REPOSITORY, WITHOUT_MPI, Machine
 
 NO_DEVICE = "hipGetDeviceCount: hipErrorNoDevice"
+NO_BINARY = "launch: hipErrorNoBinaryForGpu"
+OVERRIDE = "HSA_OVERRIDE_GFX_VERSION"
+# Clang's messages.
+NO_DEVICE_LIBRARY = ("clang++: error: cannot find ROCm device library{}; provide its path via "
+                     "'--rocm-path' or '--rocm-device-lib-path', or pass '-nogpulib' to build "
+                     "without ROCm device library")
+NO_RUNTIME = ("clang: error: cannot find HIP runtime; provide its path via '--rocm-path', or pass "
+              "'-nogpuinc' to build without HIP runtime")
 
 
 class Case(unittest.TestCase):
@@ -65,6 +73,10 @@ class Healthy(Case):
         self.machine.kernel(["gfx1036 integrated Ryzen"])
         self.expect("")
 
+    def test_unedited_example_as_site_file(self):
+        shutil.copy(REPOSITORY / "site.mk.example", self.machine.checkout / "site.mk")
+        self.expect("", "site.mk present", "Backend cpu")
+
     def test_cluster_from_site_file(self):
         self.machine.amd_gpu()
         self.machine.become_login_node()
@@ -99,17 +111,6 @@ class Tools(Case):
             self.machine.tool("cmake", f"echo 'cmake version {version}'")
             self.expect("")
 
-    def test_mpi_that_starts_each_rank_alone(self):
-        self.machine.tool("mpirun", 'shift 2; "$@"; "$@"')
-        self.expect("WARNING mpi-launch", "rank 0 of 1", "bin/mpirun")
-        self.machine.tool("srun", 'shift 3; "$@"; "$@"')
-        self.expect("WARNING mpi-launch", "MPI_LAUNCHER = srun --gpus=1 --mpi=pmix",
-                    arguments=["BACKEND=cpu", "MPI_LAUNCHER=srun --gpus=1"])
-
-    def test_no_mpirun(self):
-        self.machine.remove("mpirun")
-        self.expect("WARNING mpi-launch", "apt install openmpi-bin")
-
     def test_moved_checkout(self):
         self.machine.built("cpu", CMAKE_HOME_DIRECTORY="/old/place")
         self.expect("FAULT stale-build", "/old/place", "make clean")
@@ -139,6 +140,101 @@ class Tools(Case):
             self.assertIn(phrase, result.stdout)
 
 
+class Mpi(Case):
+    def test_mpi_that_starts_each_rank_alone(self):
+        self.machine.tool("mpirun", 'shift 2; "$@"; "$@"')
+        self.expect("WARNING mpi-launch", "rank 0 of 1", "bin/mpirun")
+        self.machine.tool("srun", 'shift 3; "$@"; "$@"')
+        self.expect("WARNING mpi-launch", "MPI_LAUNCHER = srun --gpus=1 --mpi=pmix",
+                    arguments=["BACKEND=cpu", "MPI_LAUNCHER=srun --gpus=1"])
+
+    def test_no_mpirun(self):
+        self.machine.remove("mpirun")
+        self.expect("WARNING mpi-launch", "apt install openmpi-bin")
+
+    def test_wrapper_that_cannot_compile(self):
+        self.machine.compiler("mpicxx", "12.2.0", WITHOUT_MPI)
+        self.expect("WARNING no-mpi", "mpicxx cannot build", "| fatal error: mpi.h")
+
+    def test_compiler_that_wraps_mpi(self):
+        self.expect("", "MPI built into mpicxx", "2 started together", arguments=["CXX=mpicxx"])
+
+    def test_other_wrapper_names(self):
+        self.machine.remove("mpicxx")
+        for name in ("mpiCC", "mpic++", "mpcxx_r"):
+            self.machine.compiler(name, "12.2.0")
+            self.expect("", f"MPI {self.machine.bin / name} ", "2 started together")
+            self.machine.remove(name)
+
+    def test_wrappers_named_after_a_compiler_need_that_compiler(self):
+        for name in ("mpigxx", "mpiicpc"):
+            self.machine.compiler(name, "12.2.0")
+        for version, name in (("clang version 15", "mpicxx"),
+                              ("Copyright (C) 2022 Free Software Foundation, Inc.", "mpigxx"),
+                              ("Intel(R) oneAPI DPC++/C++ Compiler", "mpiicpc")):
+            self.machine.compiler("c++", version, WITHOUT_MPI)
+            self.expect("", f"MPI {self.machine.bin / name} ")
+
+    def test_mpi_home_beats_the_path(self):
+        home = self.machine.mpi("my mpi")
+        self.machine.tool("mpirun", "exit 1")
+        for name in ("MPI_HOME", "I_MPI_ROOT"):
+            self.machine.environment[name] = str(home)
+            self.expect("", f"MPI {home}/bin/mpicxx", "2 started together")
+            del self.machine.environment[name]
+        (self.machine.checkout / "site.mk").write_text(f"export MPI_HOME = {home}  # ours\n")
+        self.expect("", f"MPI {home}/bin/mpicxx", "2 started together")
+
+    def test_mpi_named_in_cmake_args(self):
+        home = self.machine.mpi("my mpi")
+        self.machine.tool("mpirun", 'shift 2; "$@"; "$@"')
+        for setting in (f"MPI_HOME:PATH={home}", f"MPI_CXX_COMPILER={home}/bin/mpicxx",
+                        f"MPIEXEC_EXECUTABLE={home}/bin/mpiexec"):
+            self.expect("WARNING mpi-launch", f"MPI {home}/bin/mpicxx",
+                        f"MPI_LAUNCHER = {home}/bin/mpiexec",
+                        arguments=[f"CMAKE_ARGS='-D{setting}'"])
+        self.expect("WARNING no-mpi", "There is no mpi-gone", "remove -DMPI_CXX_COMPILER",
+                    arguments=["CMAKE_ARGS=-DMPI_CXX_COMPILER=mpi-gone"])
+
+    def test_executable_suffix(self):
+        self.machine.compiler("mpicxx.mpich", "12.2.0")
+        self.expect("", "bin/mpicxx.mpich", arguments=["CMAKE_ARGS=-DMPI_EXECUTABLE_SUFFIX=.mpich"])
+
+    def test_pkg_config(self):
+        self.machine.remove("mpicxx")
+        self.machine.tool("pkg-config", "echo -I/mpi/include -lmpi")
+        self.expect("", "MPI from pkg-config", "2 started together")
+
+
+class Cray(Case):
+    """CC compiles and links MPI programs. There is no mpicxx and no mpirun."""
+
+    SITE = ["BACKEND=amd", "ARCH=gfx90a", "LAUNCHER=srun"]
+
+    def setUp(self):
+        super().setUp()
+        self.machine.amd_gpu()
+        self.machine.become_login_node()
+        self.machine.remove("mpicxx", "mpirun")
+        self.machine.compiler("CC", "Cray clang version 17.0.1")
+        self.machine.environment["PE_ENV"] = "CRAY"
+
+    def test_healthy(self):
+        for compiler, found in (("CXX=CC", "built into CC"), ("CXX=", f"{self.machine.bin}/CC")):
+            self.expect("", f"MPI {found}", "2 started together", arguments=[*self.SITE, compiler])
+
+    def test_no_launcher(self):
+        self.expect("WARNING mpi-launch", "MPI_LAUNCHER = srun", arguments=["BACKEND=cpu"])
+
+    def test_ranks_start_alone(self):
+        self.machine.script(self.machine.top / "ranks", "echo rank 0 of 1")
+        self.expect("WARNING mpi-launch", "srun --mpi=cray_shasta", arguments=self.SITE)
+
+    def test_mpi_module_is_not_loaded(self):
+        self.machine.compiler("CC", "Cray clang version 17.0.1", WITHOUT_MPI)
+        self.expect("WARNING no-mpi", "module load cray-mpich", arguments=self.SITE)
+
+
 class GpuCompilers(Case):
     def failing_hipcc(self, message):
         self.machine.amd_gpu()
@@ -158,6 +254,58 @@ class GpuCompilers(Case):
     def test_no_hip_headers(self):
         self.failing_hipcc("fatal error: 'hip/hip_runtime.h' file not found")
         self.expect("FAULT no-hip-runtime", "sudo apt install libamdhip64-dev")
+
+    def hipcc_needs(self, condition, message):
+        self.machine.amd_gpu()
+        self.machine.compiler("hipcc", "HIP version: 6.2.0",
+                              f'{condition} || {{ echo "{message}" >&2; exit 1; }}')
+
+    def test_no_hip_runtime(self):
+        for message in (NO_RUNTIME, NO_DEVICE_LIBRARY.format("") + "\n" + NO_RUNTIME):
+            self.failing_hipcc(message)
+            self.expect("FAULT no-hip-runtime", "apt install libamdhip64-dev", "export ROCM_PATH=")
+
+    def test_no_device_libraries(self):
+        for detail in ("", " for ABI version 5", "for ABI version 5"):
+            self.failing_hipcc(NO_DEVICE_LIBRARY.format(detail))
+            self.expect("FAULT no-device-libs", "apt install rocm-device-libs or:",
+                        "export HIP_DEVICE_LIB_PATH=")
+
+    def test_device_library_package_has_clangs_version(self):
+        self.failing_hipcc(NO_DEVICE_LIBRARY.format("")
+                           + "\nfailed to execute:/usr/lib/llvm-21/bin/clang++ -O3")
+        self.expect("FAULT no-device-libs", "apt install rocm-device-libs-21")
+
+    def test_device_libraries_in_another_folder(self):
+        self.machine.file("opt/rocm-5.0.0/amdgcn/bitcode/ocml.bc")
+        folder = self.machine.file("opt/rocm-6.2.0/amdgcn/bitcode/ocml.bc").parent
+        for name in ("HIP_DEVICE_LIB_PATH", "DEVICE_LIB_PATH"):
+            self.hipcc_needs(f'[ "${name}" = "{folder}" ]', NO_DEVICE_LIBRARY.format(""))
+            self.expect("FAULT no-device-libs", f"Fix: export {name}='{folder}'")
+
+    def test_no_device_library_for_one_architecture(self):
+        self.failing_hipcc(NO_DEVICE_LIBRARY.format(" for gfx90a"))
+        self.expect("FAULT unknown-arch", "export ROCM_PATH=")
+
+    def test_variables_that_lead_to_a_wrong_folder(self):
+        self.machine.environment.update(ROCM_PATH="/gone", HIP_PATH="/gone",
+                                        HIP_DEVICE_LIB_PATH="/gone")
+        self.hipcc_needs('[ -z "$HIP_DEVICE_LIB_PATH" ]', NO_DEVICE_LIBRARY.format(""))
+        self.expect("FAULT no-device-libs", "Fix: unset HIP_DEVICE_LIB_PATH &&")
+        self.hipcc_needs('[ -z "$ROCM_PATH" ]', "sh: 1: /gone/bin/clang++: not found")
+        self.expect("FAULT no-hip-runtime", "Fix: unset ROCM_PATH &&")
+        self.hipcc_needs('[ -z "$ROCM_PATH$HIP_PATH" ]', NO_RUNTIME)
+        self.expect("FAULT no-hip-runtime", "Fix: unset HIP_PATH ROCM_PATH &&")
+        self.hipcc_needs("false", "the disk is full")
+        self.expect("FAULT compile")
+
+    def test_gpu_that_the_enumerator_does_not_list(self):
+        self.machine.amd_gpu()
+        self.machine.tool("rocm_agent_enumerator", "echo gfx000")
+        self.expect("WARNING gpu-unused", "Backend cpu", "lists none", "ARCH = gfx90a")
+        self.machine.remove("rocm_agent_enumerator")
+        self.expect("FAULT no-arch", "apt install rocminfo", arguments=["BACKEND=amd"])
+        self.expect("", "Verified yes", arguments=["BACKEND=amd", "ARCH=gfx90a"])
 
     def test_toolkit_older_than_the_gpu(self):
         self.failing_hipcc("clang: error: invalid target ID 'gfx90a'")
@@ -215,7 +363,7 @@ class Devices(Case):
 
     def test_arch_setting_is_another_gpu(self):
         self.machine.amd_gpu(100300)
-        self.machine.kernel(["gfx1030 discrete Radeon"], "launch: hipErrorNoBinaryForGpu")
+        self.machine.kernel(["gfx1030 discrete Radeon"], NO_BINARY)
         self.expect("FAULT wrong-arch", "for gfx90a, but the GPU is gfx1030",
                     "make BACKEND=amd ARCH=gfx1030", arguments=["ARCH=gfx90a"])
 
@@ -237,7 +385,7 @@ class Devices(Case):
         fix = "export HIP_VISIBLE_DEVICES=1 && make BACKEND=amd ARCH=gfx1100"
         self.machine.kernel(devices)
         self.expect("WARNING integrated-first", "(gfx1036)", fix)
-        self.machine.kernel(devices, "launch: hipErrorNoBinaryForGpu")
+        self.machine.kernel(devices, NO_BINARY)
         self.expect("FAULT integrated-first", fix, arguments=["ARCH=gfx1100"])
 
     def test_hidden_amd_devices(self):
@@ -295,6 +443,96 @@ class Devices(Case):
     def test_silent_success_is_not_believed(self):
         self.machine.script(self.machine.top / "kernel", "exit 0")
         self.expect("FAULT kernel")
+
+
+class Override(Case):
+    def stage(self, value, versions, devices, error=None):
+        for version in versions:
+            self.machine.amd_gpu(version)
+        self.machine.environment[OVERRIDE] = value
+        self.machine.kernel([f"{arch} discrete Radeon" for arch in devices], error)
+
+    def test_valid_values(self):
+        self.machine.amd_gpu(100301)
+        for value, arch in (("10.3.0", "gfx1030"), ("11.0.0", "gfx1100"), ("9.0.10", "gfx90a"),
+                            (" 10.03.0", "gfx1030")):
+            self.stage(value, [], [arch])
+            self.expect("", f"GPUs {arch}", f"Architecture {arch}", f"gfx1031 as a {arch}")
+            compiled = (self.machine.top / "compiled").read_text().splitlines()[-1]
+            self.assertIn(f"--offload-arch={arch} ", compiled)
+
+    def test_malformed_values(self):
+        self.machine.amd_gpu(100301)
+        for value in ("gfx1030", "10.3", "1030", "9.0.a", "", "64.0.0", "10.3.256"):
+            self.stage(value, [], [], NO_DEVICE)
+            phrases = (f"{OVERRIDE}='{value}' is not valid", f"Fix: unset {OVERRIDE} ")
+            self.expect("FAULT gfx-override", *phrases, arguments=["BACKEND=amd"])
+            self.machine.kernel(["cpu integrated Host CPU"])
+            self.expect("WARNING gfx-override", "Backend cpu", *phrases)
+            self.expect("", arguments=["BACKEND=cpu"])
+
+    def test_values_that_only_the_runtime_refuses(self):
+        self.machine.amd_gpu(100301)
+        for value in ("10.3.0 ", "10.3.0.1"):
+            self.stage(value, [], [], NO_DEVICE)
+            self.expect("FAULT gfx-override", "Backend amd", f"'{value}' is not valid")
+
+    def test_without_an_amd_gpu_it_means_nothing(self):
+        self.machine.environment[OVERRIDE] = "junk"
+        self.expect("", "Backend cpu")
+
+    def test_enumerator_of_rocm_5_2_ignores_it(self):
+        self.stage("10.3.0", [100301], ["gfx1030"], NO_BINARY)
+        self.machine.tool("rocm_agent_enumerator", f"unset {OVERRIDE}; {ENUMERATOR}")
+        self.expect("FAULT wrong-arch", f"built for gfx1031, but {OVERRIDE} makes ROCm treat",
+                    "make BACKEND=amd ARCH=gfx1030")
+
+    def test_build_from_before_the_override(self):
+        self.stage("10.3.0", [100301], ["gfx1030"])
+        self.machine.built("amd", HIP_LESSONS_BUILT_ARCHS="gfx1031")
+        self.expect("FAULT wrong-arch", "make BACKEND=amd ARCH=gfx1030")
+
+    def test_it_applies_to_every_gpu(self):
+        self.stage("10.3.0", [100301, 100302], ["gfx1030", "gfx1030"])
+        self.expect("", "GPUs gfx1030 gfx1030", "gfx1031 as a gfx1030", "gfx1032 as a gfx1030")
+
+    def test_override_for_one_gpu_beats_it(self):
+        self.stage("11.0.0", [110002, 100301], ["gfx1100", "gfx1030"])
+        self.machine.environment[OVERRIDE + "_2"] = "10.3.0"
+        self.expect("", "GPUs gfx1100 gfx1030", f"{OVERRIDE}_2 makes ROCm treat a gfx1031")
+        self.machine.environment[OVERRIDE + "_2"] = "10.3"
+        self.machine.kernel([], NO_DEVICE)
+        self.expect("FAULT gfx-override", f"Fix: unset {OVERRIDE}_2 ")
+
+    def test_enumerator_ignores_the_override_for_one_gpu(self):
+        self.machine.amd_gpu(100301)
+        self.machine.environment[OVERRIDE + "_1"] = "10.3.0"
+        self.machine.kernel(["gfx1030 discrete Radeon"], NO_BINARY)
+        self.expect("FAULT wrong-arch", f"{OVERRIDE}_1 makes", "make BACKEND=amd ARCH=gfx1030")
+
+    def test_it_does_not_disguise_an_integrated_gpu(self):
+        self.stage("10.3.0", [100306, 100301], ["gfx1030", "gfx1030"])
+        self.expect("WARNING integrated-first", "HIP_VISIBLE_DEVICES=1", "ARCH=gfx1030")
+        self.machine.environment["HIP_VISIBLE_DEVICES"] = "1,0"
+        self.expect("")
+
+    def test_gpu_of_another_generation(self):
+        self.stage("10.3.0", [110000], ["gfx1030"], "256 of 256 results are wrong")
+        self.expect("FAULT gfx-override", f"unset {OVERRIDE} &&", "ARCH=gfx1100")
+
+    def test_override_that_changes_nothing_is_not_blamed(self):
+        self.stage("10.3.0", [100300], ["gfx1030"], "256 of 256 results are wrong")
+        self.expect("FAULT kernel")
+
+    def test_architecture_that_does_not_exist(self):
+        self.stage("10.3.9", [100301], [])
+        self.machine.tool("hipcc", "echo \"clang: error: invalid target ID 'gfx1039'\"; exit 1")
+        self.expect("FAULT unknown-arch", f"unset {OVERRIDE} && make BACKEND=amd ARCH=gfx1031")
+
+    def test_on_a_compute_node(self):
+        self.stage("9.0.10", [90008], ["gfx90a"])
+        self.machine.become_login_node()
+        self.expect("FAULT no-arch", "ARCH = gfx90a", arguments=["LAUNCHER=srun", "BACKEND=amd"])
 
 
 class Cluster(Case):

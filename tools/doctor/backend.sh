@@ -19,18 +19,34 @@ fix_gpu_compiler() {
 }
 
 # local_archs VENDOR: the GPUs that the build would see from here, as cmake/detect.cmake does.
+# For AMD that is the enumerator's list, not the driver's: only some enumerators apply
+# HSA_OVERRIDE_GFX_VERSION, and a target.lst file replaces their whole answer.
 local_archs() {
-  archs_here=$(surveyed "$1" "$scratch/here.txt" | comma_list)
-  if [ "$1" = amd ] && [ -z "$archs_here" ] &&
-    enumerator=$(find_tool rocm_agent_enumerator "${ROCM_PATH:-}" PATH "$root/opt/rocm"); then
-    archs_here=$(limited "$enumerator" -t GPU 2>/dev/null | grep '^gfx' | grep -v gfx000 | comma_list)
+  if [ "$1" = nvidia ]; then
+    surveyed nvidia "$scratch/here.txt" | comma_list
+  elif [ -n "$enumerator" ] && answer=$(limited "$enumerator" -t GPU 2>/dev/null); then
+    echo "$answer" | sed -n 's/^\(gfx[0-9a-f][0-9a-f]*\).*/\1/p' | grep -v -x gfx000 | comma_list
   fi
-  echo "$archs_here"
+}
+
+# Whether the driver shows an AMD GPU on this node that the build does not see.
+enumerator_misses_gpu() {
+  [ -n "$(surveyed amd "$scratch/here.txt")" ] && [ -z "$(local_archs amd)" ]
+}
+
+# diagnose_enumerator fault|warning NAME CONSEQUENCE
+diagnose_enumerator() {
+  found=$(surveyed amd | comma_list)
+  "$1" "$2" "The driver shows a GPU ($found), but the build asks rocm_agent_enumerator, which" \
+    "$([ -n "$enumerator" ] && echo "lists none" || echo "is not installed"). $3"
+  fix "printf 'BACKEND = amd\\nARCH = $found\\n' >> site.mk"
+  [ -n "$enumerator" ] || other_fix "$(install_command rocminfo rocminfo)"
 }
 
 choose_backend() {
   : "${hipcc:=$(find_tool hipcc "${ROCM_PATH:-}" "${HIP_PATH:-}" PATH "$root/opt/rocm")}"
   : "${nvcc:=$(find_tool nvcc "${CUDA_HOME:-}" "${CUDA_PATH:-}" PATH "$root/usr/local/cuda")}"
+  enumerator=$(find_tool rocm_agent_enumerator "${ROCM_PATH:-}" PATH "$root/opt/rocm")
   hip_version='' cuda_version=''
   [ -z "$hipcc" ] || hip_version=$(HIP_PLATFORM=amd "$hipcc" --offload-arch=gfx90a --version 2>&1 |
     grep 'HIP version' | first_version)
@@ -91,6 +107,7 @@ describe_node() {
   [ -z "$(surveyed driver)" ] ||
     fact "NVIDIA driver" "$(surveyed driver), for CUDA up to $(surveyed driver-cuda)"
   surveyed variable | while IFS= read -r variable; do fact Variable "$variable"; done
+  describe_overrides
   fact "Locked memory" "$(surveyed locked | sed -n '1{s/ .*//; s/[0-9]$/& KiB/; p;}')"
 }
 
@@ -100,7 +117,11 @@ choose_archs() {
   archs=${ARCH:-$(local_archs "$backend")}
   fact Architecture "${archs:-unknown}"
   node_archs=$(surveyed "$backend" | comma_list)
-  if [ -z "$archs" ] && [ -n "$node_archs" ]; then
+  if [ -n "$(surveyed bad-override)" ] && [ "$backend" = amd ]; then
+    : # check_devices reports it, and it is the reason for an unknown architecture
+  elif [ -z "$archs" ] && [ "$backend" = amd ] && enumerator_misses_gpu; then
+    diagnose_enumerator fault no-arch "So the build cannot learn the architecture."
+  elif [ -z "$archs" ] && [ -n "$node_archs" ]; then
     fault no-arch "This node has no GPU from which the build could learn the architecture." \
       "The launcher's node has $node_archs."
     fix "echo 'ARCH = $node_archs' >> site.mk"

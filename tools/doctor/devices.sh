@@ -1,6 +1,6 @@
 # shellcheck shell=sh disable=SC2034,SC2154 # variables are shared between the doctor's parts
-# Why a GPU is unusable or goes unused. The test kernel has the last word: what merely looks wrong
-# on a machine where the kernel ran is no fault.
+# Why a GPU is unusable or goes unused. The test kernel decides: if it ran correctly, a setting that
+# only looks wrong is not reported as a fault.
 
 check_devices() {
   $node_reached || return 0
@@ -10,6 +10,7 @@ check_devices() {
     return
   fi
   node_archs=$(gpu_archs)
+  if [ "$backend" = amd ] && [ "$kernel" != verified ] && check_override_syntax fault; then return; fi
   if [ -z "$node_archs" ] && [ "$kernel" != verified ]; then
     check_access
     check_driver_loaded fault "$backend" || [ -n "$(surveyed denied)" ] || diagnose_no_gpu fault
@@ -40,6 +41,11 @@ check_unused_gpu() {
       warning gpu-unused "There is a GPU ($found) but no $(compiler_name $vendor), so the lessons" \
         "will run on the CPU."
       fix_gpu_compiler $vendor
+      return
+    elif [ $vendor = amd ] && check_override_syntax warning; then
+      return
+    elif [ $vendor = amd ] && [ -n "$found" ] && enumerator_misses_gpu; then
+      diagnose_enumerator warning gpu-unused "So the lessons will run on the CPU."
       return
     elif [ -n "$found" ]; then
       warning login-node "The launcher's node has a GPU ($found) but this node has none, so" \
@@ -183,10 +189,21 @@ check_driver_version() {
   fi
 }
 
+# Prints "NUMBER ARCH KIND" for each device: the runtime's list, or else the driver's.
+list_devices() { probed device | grep . || surveyed "$backend" | awk '{ print NR - 1, $1 }'; }
+
+# The driver's architectures, which no override changes, if they are in the runtime's order.
+hardware_archs() {
+  surveyed variable | grep -q -E '^([A-Z]*_VISIBLE_DEVICES|GPU_DEVICE_ORDINAL)=' && return
+  [ "$(surveyed amd-hardware | grep -c .)" -eq "$(list_devices | grep -c .)" ] || return
+  [ "$backend" != amd ] || surveyed amd-hardware | tr '\n' ' '
+}
+
 # Succeeds if it has a finding. Before ROCm 6.2 no device calls itself integrated, hence the list.
 check_integrated_first() {
-  discrete=$({ probed device | grep . || surveyed "$backend" | awk '{ print NR - 1, $1 }'; } | awk '
-    { integrated = $3 == "integrated" || $2 ~ /^gfx(902|909|90c|103[3567]|1103|115.)(:|$)/ }
+  discrete=$(list_devices | awk -v hardware="$(hardware_archs)" '
+    { arch = split(hardware, real, " ") ? real[NR] : $2 }
+    { integrated = $3 == "integrated" || arch ~ /^gfx(902|909|90c|103[3567]|1103|115.)(:|$)/ }
     NR == 1 && !integrated { exit }
     !integrated { sub(/:.*/, "", $2); print $1, $2; exit }')
   [ -n "$discrete" ] || return 1
@@ -211,10 +228,12 @@ runs_on() {
 check_architecture() {
   gpu=${node_archs%%,*}
   [ -n "$gpu" ] || return 0
+  actual="the GPU is $gpu"
+  if first_override "$gpu"; then actual="$override_name makes ROCm treat the GPU as $gpu"; fi
   if [ "$kernel" != verified ] && ! runs_on "$archs" "$gpu"; then
-    fault wrong-arch "The lessons are set to be built for $archs, but the GPU is $gpu."
+    fault wrong-arch "The lessons are set to be built for $archs, but $actual."
   elif [ -n "$built_archs" ] && [ "$built_archs" != "$archs" ] && ! runs_on "$built_archs" "$gpu"; then
-    fault wrong-arch "The lessons in build/$backend are built for $built_archs, but the GPU is $gpu."
+    fault wrong-arch "The lessons in build/$backend are built for $built_archs, but $actual."
   else
     return 0
   fi

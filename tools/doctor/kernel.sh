@@ -59,11 +59,15 @@ diagnose_compile_failure() {
   [ "$backend" = cpu ] || compiler=$(compiler_path "$backend")
   if diagnose_missing_headers "$compiler" "$1"; then
     return
+  elif diagnose_incomplete_rocm "$1"; then
+    :
   elif grep -q -i -E 'invalid target ID|device library for|unsupported (hip )?gpu arch' "$1"; then
     fault unknown-arch "$compiler cannot build for $archs. Either the name is wrong, or this" \
       "toolkit is of another generation than the GPU."
     quote "$1"
-    if [ -n "$node_archs" ] && [ "$node_archs" != "$archs" ]; then
+    if [ "$backend" = amd ] && first_override "$archs"; then
+      fix "unset $override_name && make BACKEND=amd ARCH=$real_arch   # it names $override_arch"
+    elif [ -n "$node_archs" ] && [ "$node_archs" != "$archs" ]; then
       fix "make BACKEND=$backend ARCH=$node_archs"
     else
       fix "export $(toolkit_variable)=/path/to/toolkit && make clean   # one that knows $archs"
@@ -72,9 +76,6 @@ diagnose_compile_failure() {
     fault host-compiler "This nvcc does not accept so new a host compiler."
     quote "$1"
     fix "export NVCC_PREPEND_FLAGS='-ccbin g++-12'   # or another that it accepts"
-  elif [ "$backend" = amd ] && grep -q -E "hip_runtime.h' file not found|-lamdhip64" "$1"; then
-    fault no-hip-runtime "hipcc is here, but the HIP runtime's headers or library are not."
-    fix_by_installing libamdhip64-dev rocm-hip-devel rocm
   else
     fault compile "$compiler could not build the test kernel."
     quote "$1"
@@ -113,6 +114,7 @@ explain_kernel_failure() {
     fix "export LD_LIBRARY_PATH=${ROCM_PATH:-/opt/rocm}/lib:\$LD_LIBRARY_PATH   # the folder that holds it"
     return
   fi
+  diagnose_override_failure && return
   case $kernel_status in
     124 | 137) fault kernel "The test kernel did not finish within $DOCTOR_TIMEOUT s." ;;
     *) fault kernel "The test kernel failed, for no cause that the doctor knows." ;;

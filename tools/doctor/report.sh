@@ -1,6 +1,6 @@
 # shellcheck shell=sh
 # The report: facts as they are found, then each finding with its fix. It is plain text, so that
-# it survives an email. A fault stops the lessons; a warning costs only a part of the course.
+# it can be sent by email. A fault stops the lessons; a warning affects only a part of the course.
 
 faults=0 warnings=0 findings=''
 
@@ -35,7 +35,7 @@ warning() {
   finding "$title" "$*"
 }
 
-# fix COMMAND: a command that fixes the latest finding. It is never folded, so that it can be pasted.
+# fix COMMAND: a command that fixes the latest finding. It is never wrapped, so that it can be pasted.
 fix() { add_to_findings "  Fix: $*"; }
 other_fix() { add_to_findings "    or: $*"; }
 

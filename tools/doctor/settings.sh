@@ -30,30 +30,38 @@ assign() {
 read_site_file() {
   [ -f "$checkout/site.mk" ] || return 0
   while IFS= read -r line; do
-    case $line in *'$'*) continue ;; esac
-    name=${line%%[?+=]*}
+    case $line in '' | *'$'*) continue ;; esac
+    exported=false
+    case $line in 'export '*) exported=true line=${line#export } ;; esac
+    name=${line%%[?+=]*} value=${line#*=}
+    eval "old_value=\${$name:-}"
     case $line in
-      "$name+="*) eval "assign \"$name=\${$name:+\$$name }\${line#*=}\"" ;;
-      "$name?="*) eval "[ -n \"\${$name:-}\" ]" || assign "$name=${line#*=}" ;;
-      *) assign "$line" ;;
+      "$name+="*) value=${old_value:+$old_value }$value ;;
+      "$name?="*) value=${old_value:-$value} ;;
     esac
+    if $exported; then export "$name=$value"; else assign "$name=$value"; fi
   done <<END
-$(sed -n 's/[[:space:]]*#.*//; s/[[:space:]]*$//; s/^export  *//
-          s/^\([A-Z_][A-Z_]*\) *:*\([?+]\{0,1\}=\) */\1\2/p' "$checkout/site.mk")
+$(sed -n 's/[[:space:]]*#.*//; s/[[:space:]]*$//; s/^export  */export /
+          s/^\(\(export \)\{0,1\}[A-Z_][A-Z_0-9]*\) *:*\([?+]\{0,1\}=\) */\1\3/p' "$checkout/site.mk")
 END
 }
 
-# CMAKE_ARGS may name the compilers and their flags.
+# CMAKE_ARGS may name the compilers, their flags and MPI.
 read_cmake_args() {
-  hipcc='' nvcc='' gpu_flags=''
+  hipcc='' nvcc='' gpu_flags='' mpi_compiler='' mpi_home='' mpi_suffix='' mpiexec=''
   (eval "set -- $CMAKE_ARGS") 2>/dev/null || refuse "CMAKE_ARGS has unbalanced quotes."
   eval "set -- $CMAKE_ARGS"
   for word; do
-    case $word in
-      -DCMAKE_CXX_COMPILER=*) CXX=${word#*=} ;;
-      -DHIP_LESSONS_HIPCC=*) hipcc=${word#*=} ;;
-      -DHIP_LESSONS_NVCC=*) nvcc=${word#*=} ;;
-      -DHIP_LESSONS_GPU_FLAGS=*) gpu_flags=${word#*=} ;;
+    name=${word%%=*}
+    case ${name%%:*}= in # a name may carry a type, as in -DMPI_HOME:PATH=/opt/mpi
+      -DCMAKE_CXX_COMPILER=) CXX=${word#*=} ;;
+      -DHIP_LESSONS_HIPCC=) hipcc=${word#*=} ;;
+      -DHIP_LESSONS_NVCC=) nvcc=${word#*=} ;;
+      -DHIP_LESSONS_GPU_FLAGS=) gpu_flags=${word#*=} ;;
+      -DMPI_CXX_COMPILER=) mpi_compiler=${word#*=} ;;
+      -DMPI_HOME=) mpi_home=${word#*=} ;;
+      -DMPI_EXECUTABLE_SUFFIX=) mpi_suffix=${word#*=} ;;
+      -DMPIEXEC_EXECUTABLE=) mpiexec=${word#*=} ;;
     esac
   done
 }

@@ -34,7 +34,7 @@ older_than() {
 # Joins the distinct lines of its input with commas.
 comma_list() { awk 'NF && !seen[$0]++ { printf "%s%s", (n++ ? "," : ""), $0 }'; }
 
-# Runs a command under the time limit, where the system has a way to. Status 124 means too late.
+# Runs a command under the time limit, where the system has a way to. Status 124 means a time-out.
 limited() {
   if timeout --foreground 10 sh -c : 2>/dev/null; then
     timeout --foreground -k 5 "${DOCTOR_TIMEOUT:-120}" "$@" </dev/null

@@ -8,7 +8,7 @@ run_cxx() {
 }
 
 # Clang, which hipcc is, takes the newest GCC folder it sees, even one that holds no C++ headers.
-# diagnose_missing_headers COMPILER LOG: fails if LOG shows another trouble.
+# diagnose_missing_headers COMPILER LOG: fails if LOG shows another problem.
 diagnose_missing_headers() {
   grep -q -e "'cmath' file not found" -e "standard C++ header" "$2" || return 1
   gcc_version=$(HIP_PLATFORM=amd "$1" -v -E -x c++ /dev/null 2>&1 |
@@ -23,7 +23,8 @@ diagnose_missing_headers() {
 
 check_compiler() {
   compiler_works=false
-  cxx=${CXX:-$(command -v c++ || command -v g++ || command -v clang++)}
+  # CMake's order. A Cray's CC comes after c++, so there CXX must name it.
+  cxx=${CXX:-$(command -v c++ || command -v CC || command -v g++ || command -v clang++)}
   if ! have "$cxx" && ! have "${cxx%% *}"; then
     fact "C++ compiler" "not found"
     fault no-compiler "There is no C++ compiler${CXX:+ called $CXX, which CXX names}." \
@@ -68,14 +69,7 @@ check_make() {
   fi
 }
 
-check_optional_tools() {
-  mpicxx=$(command -v mpicxx || command -v mpic++)
-  fact MPI "${mpicxx:-not found}"
-  if [ -z "$mpicxx" ]; then
-    warning no-mpi "There is no mpicxx, so lesson 10 will probably be skipped. The other lessons" \
-      "do not need MPI."
-    fix_by_installing "libopenmpi-dev openmpi-bin" openmpi-devel openmpi
-  fi
+check_doxygen() {
   if have doxygen; then
     fact Doxygen "$(doxygen --version 2>&1 | first_version)"
   else
@@ -84,32 +78,4 @@ check_optional_tools() {
       "still be read as Markdown."
     fix_by_installing doxygen doxygen doxygen
   fi
-}
-
-# A launcher that does not speak this MPI's protocol starts each rank alone, as rank 0 of 1.
-check_mpi_launch() {
-  [ -n "$mpicxx" ] && $compiler_works && $node_reached || return 0
-  log="$scratch/mpi.log"
-  if ! "$mpicxx" "$doctor_dir/probes/ranks.cpp" -o "$scratch/ranks" >"$log" 2>&1; then
-    warning no-mpi "$mpicxx cannot build a small MPI program, so lesson 10 will be skipped."
-    quote "$log"
-    fix_by_installing "libopenmpi-dev openmpi-bin" openmpi-devel openmpi
-  elif launch --ranks 2 "$scratch/ranks" >"$log" 2>&1 && grep -q 'rank 1 of 2' "$log"; then
-    fact "MPI ranks" "2 started together"
-  else
-    warning mpi-launch "'${MPI_LAUNCHER:-${LAUNCHER:-mpirun}} -n 2' did not start two ranks of" \
-      "one MPI job, so lesson 10 will not run as it should."
-    quote "$log"
-    fix_mpi_launcher "${MPI_LAUNCHER:-$LAUNCHER}"
-  fi
-}
-
-fix_mpi_launcher() {
-  case $1 in
-    srun*) fix "echo 'MPI_LAUNCHER = $1 --mpi=pmix' >> site.mk   # or another of: srun --mpi=list" ;;
-    *)
-      fix "echo 'MPI_LAUNCHER = ${mpicxx%/*}/mpirun' >> site.mk   # the one that came with mpicxx"
-      other_fix "$(install_command openmpi-bin openmpi)"
-      ;;
-  esac
 }
