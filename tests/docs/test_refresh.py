@@ -29,6 +29,12 @@ class Fences(SmallCourse):
                       "void later() { HIP_CHECK"):
             self.assertIn("```cpp\n" + start, self.read("docs/more.md"))
 
+    def test_an_excerpt_with_no_name_is_the_whole_file(self):
+        self.write("docs/dev/more.md",
+                   "# More\n<!-- excerpt: ../../01_first/main.hip -->\n```cpp\n```\n")
+        self.assert_passes(self.refresh())
+        self.assertIn(f"```cpp\n{self.read('01_first/main.hip')}```", self.read("docs/dev/more.md"))
+
     def test_text_timelines_are_cut_unless_the_whole_output_is_asked_for(self):
         printed = "Table\n\nTimeline: a\n |#|\n\nTimeline: b\n |^|\n\nVerified\n"
         self.write("docs/results/01_first.txt", printed)
@@ -103,6 +109,19 @@ class Figures(SmallCourse):
         self.write("docs/figures/02_invented.svg", "<svg/>")
         self.assert_reports(self.refresh("--check"), "03_streams_timeline.svg is stale",
                             "06_bandwidth.svg is stale", "02_invented.svg has no result")
+
+    def test_headlines_follow_the_stored_results(self):
+        self.write("README.md", "# Course\n\n<!-- headlines -->\n| typed by hand |\n\nEnd.\n")
+        self.assert_reports(self.refresh(), "03_streams.json is not the result expected")
+        for file in ROOT.glob("docs/results/0[34579]_*.json"):
+            shutil.copy(file, self.root / "docs/results")
+        result = json.loads(self.read("docs/results/09_graphs.json"))
+        for row, time_ms in zip(result["tables"][0]["rows"], (1234.4, 0.5)):
+            row["median_ms"] = time_ms
+        self.write("docs/results/09_graphs.json", json.dumps(result))
+        self.assert_passes(self.refresh())
+        self.assertIn("one graph | 1234 ms | 0.500 ms | 2469x |\n\nEnd.", self.read("README.md"))
+        self.assertNotIn("by hand", self.read("README.md"))
 
     def test_bad_results(self):
         self.chunk_run(2, 8, 4)

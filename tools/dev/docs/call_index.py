@@ -50,10 +50,6 @@ def page(root: Path) -> str:
         for source in course.programs(lesson):
             label = number if source.stem == "main" else f"{number} {source.stem}"
             add_uses(used, calls_in(source), label, f"{lesson.name}/{source.name}")
-    # A lesson may explain a call that it makes through a helper.
-    for header in sorted(root.glob("common/*.hpp")):
-        helped = sorted(calls_in(header) & (shown.keys() - used.keys()))
-        add_uses(used, helped, header.name, f"common/{header.name}")
     return INTRODUCTION + "".join(
         f"| `{call}` | {', '.join(shown[call]) or '-'} | {', '.join(used[call])} |\n"
         for call in sorted(used, key=lambda call: (not call.startswith("hip"), call.lower())))

@@ -21,12 +21,13 @@ def lessons(root: Path) -> list[Path]:
 
 
 def programs(lesson: Path) -> list[Path]:
-    """A lesson's sources, with main.hip first."""
-    return sorted(lesson.glob("*.hip"), key=lambda source: (source.stem != "main", source.stem))
+    """A lesson's sources, in the order in which to read them."""
+    place = {"minimal": 0, "main": 1}
+    return sorted(lesson.glob("*.hip"), key=lambda source: (place.get(source.stem, 2), source.stem))
 
 
 def pages(root: Path) -> list[Path]:
     """Every Markdown file that the site shows."""
     patterns = ["README.md", "[0-9][0-9]_*/README.md", "[0-9][0-9]_*/exercises/README.md",
-                "docs/*.md"]
+                "docs/*.md", "docs/dev/*.md"]
     return [page for pattern in patterns for page in sorted(root.glob(pattern))]

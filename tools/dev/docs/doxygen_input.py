@@ -63,7 +63,8 @@ def inline(words: str) -> str:
 def listed_sources(root: Path) -> list[Path]:
     """The sources that Doxygen itself reads and lists."""
     programs = [source for lesson in course.lessons(root) for source in course.programs(lesson)]
-    return programs + sorted(root.glob("common/*.hpp"))
+    headers = [*root.glob("common/*.hpp"), *root.glob("common/report/**/*.hpp")]
+    return programs + sorted(headers)
 
 
 def page_for(root: Path, file: Path) -> str:

@@ -15,12 +15,14 @@ TIMELINES = re.compile(r"(?:^Timeline: (?:.+\n)+\n)+", re.M)
 
 def excerpt(page: Path, words: list[str]) -> tuple[Path, Definition]:
     """The source and the definition that the words of an excerpt marker name."""
-    if len(words) != 2:
-        raise DocsError("write <!-- excerpt: FILE NAME -->")
-    file, name = words
+    if len(words) not in (1, 2):
+        raise DocsError("write <!-- excerpt: FILE NAME --> or <!-- excerpt: FILE -->")
+    file, name = words[0], words[-1]
     source = page.parent / file
     if not source.is_file():
         raise DocsError(f"there is no file {file}")
+    if len(words) == 1:
+        return source.resolve(), Definition(name, 1, read(source))
     defined = definitions(read(source))
     matches = [definition for definition in defined if definition.name == name]
     if not matches:

@@ -26,7 +26,7 @@ def result_in(file: Path) -> Iterator[Any]:
         if (result["format"], result["version"]) != ("hip-lessons-result", 1):
             raise ValueError("not version 1 of the format hip-lessons-result")
         yield result
-    except (ValueError, TypeError, LookupError, ArithmeticError) as error:
+    except (OSError, ValueError, TypeError, LookupError, ArithmeticError) as error:
         raise DocsError(f"docs/results/{file.name} is not the result expected: {error!r}") from None
 
 

@@ -13,8 +13,8 @@ import markdown
 GUIDES = {
     "Start": ["setup"],
     "Look up": ["ordering", "no-overlap", "calls", "names", "timelines", "checker", "profilers",
-                "cpu-backend", "performance"],
-    "Teach and extend": ["exercises", "teaching", "own-project", "architecture"],
+                "cpu-backend"],
+    "Teach and extend": ["exercises", "teaching", "own-project"],
 }
 REFERENCE = {"namespacelesson.html": "Helpers in common/", "annotated.html": "Classes",
              "files.html": "Source files"}
@@ -28,8 +28,10 @@ def page_name(root: Path, file: Path) -> str:
     lesson = re.fullmatch(r"(\d\d)_\w+/(exercises/)?README\.md", path)
     if lesson:
         return f"{'exercises' if lesson[2] else 'lesson'}-{lesson[1]}"
-    guide = re.fullmatch(r"docs/([\w-]+)\.md", path)
-    return f"guide-{guide[1]}" if guide else "file-" + re.sub(r"[^a-z0-9]", "-", path.lower())
+    guide = re.fullmatch(r"docs/(dev/)?([\w-]+)\.md", path)
+    if guide:
+        return f"{'dev' if guide[1] else 'guide'}-{guide[2]}"
+    return "file-" + re.sub(r"[^a-z0-9]", "-", path.lower())
 
 
 def link(root: Path, page: Path, label: str = "", extra: str = "") -> str:
@@ -65,6 +67,7 @@ def menu(root: Path) -> str:
         "Lessons": [lesson_entry(root, readme) for readme in lesson_pages(root)],
         **placed,
         "More": [link(root, page) for page in guides.values()],
+        "For maintainers": [link(root, page) for page in sorted(root.glob("docs/dev/*.md"))],
         "Reference": [f'<a href="{file}">{label}</a>' for file, label in REFERENCE.items()],
     }
     return "\n".join(f"<p>{group}</p>{bullet_list(items)}"

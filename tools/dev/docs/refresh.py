@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Brings the excerpts, the outputs, the call index and the figures up to date."""
+"""Brings the excerpts, outputs, headlines, call index and figures up to date."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ import call_index
 import course
 import fences
 import figures
+import headlines
 import links
 
 
@@ -28,10 +29,19 @@ def generated(root: Path, redraw_timeline: Path, problems: list[str]) -> dict[Pa
     return files
 
 
+def fresh_page(root: Path, page: Path, problems: list[str]) -> str:
+    text = fences.filled(root, page, problems)
+    try:
+        return headlines.filled(root, text)
+    except course.DocsError as error:
+        problems.append(str(error))
+        return text
+
+
 def refresh(root: Path, only: list[Path], redraw_timeline: Path, check: bool) -> list[str]:
     """Writes what is stale, unless this is a check. Returns what remains wrong."""
     problems: list[str] = []
-    wanted = {page: fences.filled(root, page, problems) for page in only or course.pages(root)}
+    wanted = {page: fresh_page(root, page, problems) for page in only or course.pages(root)}
     if not only:
         wanted.update(generated(root, redraw_timeline, problems))
     for file, text in wanted.items():
