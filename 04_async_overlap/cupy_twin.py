@@ -65,9 +65,9 @@ def stage_by_stage(chunks: List[Chunk]) -> None:
             stage(chunk)
 
 
-def with_transfers_ms(form: Callable[[List[Chunk]], None], chunks: List[Chunk]) -> float:
+def with_transfers_ms(variant: Callable[[List[Chunk]], None], chunks: List[Chunk]) -> float:
     start = time.perf_counter()
-    form(chunks)
+    variant(chunks)
     cp.cuda.runtime.deviceSynchronize()  # so far the work was only queued
     return 1000 * (time.perf_counter() - start)
 
@@ -103,7 +103,7 @@ def measure(variants: Dict[str, Callable[[], float]], whole: Chunk, repeat: int)
              "max_ms": max(ms)} for name, (_warm_up, *ms) in samples.items()]
 
 
-def compare_forms(precision: str, options: argparse.Namespace) -> List[Dict[str, Any]]:
+def compare_variants(precision: str, options: argparse.Namespace) -> List[Dict[str, Any]]:
     dtype, c_type = {"f32": ("f4", "float"), "f64": ("f8", "double")}[precision]
     n = -(-options.size // cp.dtype(dtype).itemsize)
     h_in, h_out = (import_module("cupyx").empty_pinned(n, dtype) for _ in range(2))
@@ -118,20 +118,20 @@ def compare_forms(precision: str, options: argparse.Namespace) -> List[Dict[str,
     chunks = [Chunk(h_in[part], whole.d_data[part], h_out[part], options.steps, kernel,
                     cp.cuda.Stream()) for part in parts]
 
-    forms = measure({"all at once": lambda: with_transfers_ms(chunk_by_chunk, [whole]),
-                     "chunk by chunk": lambda: with_transfers_ms(chunk_by_chunk, chunks),
-                     "stage by stage": lambda: with_transfers_ms(stage_by_stage, chunks)},
-                    whole, options.repeat)
-    for row in forms:
-        row["speed_up"] = forms[0]["median_ms"] / row["median_ms"]
+    rows = measure({"all at once": lambda: with_transfers_ms(chunk_by_chunk, [whole]),
+                    "chunk by chunk": lambda: with_transfers_ms(chunk_by_chunk, chunks),
+                    "stage by stage": lambda: with_transfers_ms(stage_by_stage, chunks)},
+                   whole, options.repeat)
+    for row in rows:
+        row["speed_up"] = rows[0]["median_ms"] / row["median_ms"]
     alone = measure({"kernel alone": lambda: kernel_alone_ms(whole)}, whole, options.repeat)
-    return [{"id": precision, "rows": forms,
+    return [{"id": precision, "rows": rows,
              "title": f"{precision}, with the transfers: {n} elements, {count} chunks"},
             {"id": f"{precision}_kernel", "rows": alone,
              "title": f"{precision}, without the transfers"}]
 
 
-# From here on: what common/*.hpp does for the C++ lesson.
+# From here on: what common/ does for the C++ lesson.
 
 
 def stop(status: int, message: str) -> NoReturn:
@@ -225,7 +225,7 @@ def main() -> None:
     require_memory(options.size)
     print("cupy_twin.py: backend {backend}, {device} ({architecture})".format(**device))
     tables = [table for precision in ("f32", "f64") if options.precision in (precision, "both")
-              for table in compare_forms(precision, options)]
+              for table in compare_variants(precision, options)]
     for table in tables:
         print(f"\n{table['title']}")
         print(f"  {'variant':14}", *(f"{key:>10}" for key in list(table["rows"][0])[1:]))

@@ -30,12 +30,18 @@ __global__ void copy_elements(unsigned* to, const unsigned* from, size_t n) {
     to[i] = from[i];
 }
 
-// One kind of host memory, and the device's end of its copies.
+// When a copy's call returned, and when its data had arrived.
+struct Times {
+  double held_ms, total_ms;
+};
+
+// One kind of host memory, the device's end of its copies, and the times of the latest two.
 struct Memory {
   const char* name;
   unsigned *h_data, *d_data;
   hipStream_t stream;
   unsigned* d_mapped = nullptr;  // the device's pointer to h_data, for mapped memory only
+  Times up{}, down{};
 };
 
 void queue_copy(const Memory& m, size_t n, hipMemcpyKind direction) {
@@ -51,11 +57,6 @@ void queue_copy(const Memory& m, size_t n, hipMemcpyKind direction) {
   }
 }
 
-// When a copy's call returned, and when its data had arrived.
-struct Times {
-  double held_ms, total_ms;
-};
-
 Times time_copy(const Memory& m, size_t n, hipMemcpyKind direction) {
   const lesson::HostTimer timer;
   queue_copy(m, n, direction);
@@ -64,56 +65,62 @@ Times time_copy(const Memory& m, size_t n, hipMemcpyKind direction) {
   return {held_ms, timer.elapsed_ms()};
 }
 
-struct RoundTrip {
-  Times up, down;
-  double copy_ms() const { return (up.total_ms + down.total_ms) / 2; }
-};
-
-RoundTrip round_trip(const Memory& m, size_t n) {
+void round_trip(Memory& m, size_t n) {
   HIP_CHECK(hipMemsetAsync(m.d_data, 0, n * sizeof(unsigned), m.stream));
   lesson::fill_input(m.h_data, n);
   HIP_CHECK(hipStreamSynchronize(m.stream));  // keeps the memset out of the timing
-  const Times up = time_copy(m, n, hipMemcpyHostToDevice);
+  m.up = time_copy(m, n, hipMemcpyHostToDevice);
   std::memset(m.h_data, 0, n * sizeof(unsigned));
-  const Times down = time_copy(m, n, hipMemcpyDeviceToHost);
+  m.down = time_copy(m, n, hipMemcpyDeviceToHost);
   lesson::verify_copy(m.name, m.h_data, n);
-  return {up, down};
 }
 
 // Adds a row of bandwidths for each size up to n elements. Each is four times the one before.
-void sweep(lesson::Table& table, const std::vector<Memory>& kinds, size_t n,
-           hipMemcpyKind direction) {
+void sweep(lesson::Table& uploads, lesson::Table& downloads, const std::vector<Memory*>& kinds,
+           size_t n) {
   for (size_t count = 0; count < n;) {
     count = std::min(std::max(4 * count, smallest_n), n);
-    const auto gb_per_s = [&](const Memory& m) {
-      const auto [up, down] = round_trip(m, count);
-      return count * sizeof(unsigned) / (direction == hipMemcpyHostToDevice ? up : down).total_ms /
-             1e6;
-    };
-    table.add({lesson::Bytes{count * sizeof(unsigned)}, gb_per_s(kinds[0]), gb_per_s(kinds[1]),
-               gb_per_s(kinds[2]), gb_per_s(kinds[3])});
+    const size_t size_bytes = count * sizeof(unsigned);
+    std::vector<lesson::Cell> up{lesson::Bytes{size_bytes}}, down = up;
+    for (Memory* m : kinds) {
+      round_trip(*m, count);
+      up.emplace_back(lesson::gb_per_s(size_bytes, m->up.total_ms));
+      down.emplace_back(lesson::gb_per_s(size_bytes, m->down.total_ms));
+    }
+    uploads.add(up);
+    downloads.add(down);
   }
 }
 
 // Pinning is slow. It pays once the copies have saved as much time as pinning and unpinning took.
-double copies_to_pay(double cost_ms, const Memory& pageable, const Memory& pinned, size_t n) {
-  const double slow_ms = round_trip(pageable, n).copy_ms();
-  const double fast_ms = round_trip(pinned, n).copy_ms();
+double copies_to_pay(double cost_ms, const Memory& pageable, const Memory& pinned) {
+  const double slow_ms = (pageable.up.total_ms + pageable.down.total_ms) / 2;
+  const double fast_ms = (pinned.up.total_ms + pinned.down.total_ms) / 2;
   return slow_ms > noise * fast_ms ? std::ceil(cost_ms / (slow_ms - fast_ms)) : NAN;
 }
 
 // Unpins two of the arrays and pins them again, to time that.
 void repin(lesson::Table& table, const Memory& pageable, Memory& allocated, Memory& registered,
-           size_t n) {
+           size_t size_bytes) {
   const lesson::HostTimer timer;
   HIP_CHECK(hipHostFree(allocated.h_data));
-  HIP_CHECK(hipHostMalloc(&allocated.h_data, n * sizeof(unsigned), hipHostMallocDefault));
+  HIP_CHECK(hipHostMalloc(&allocated.h_data, size_bytes, hipHostMallocDefault));
   const double allocate_ms = timer.elapsed_ms();
   HIP_CHECK(hipHostUnregister(registered.h_data));
-  HIP_CHECK(hipHostRegister(registered.h_data, n * sizeof(unsigned), hipHostRegisterDefault));
+  HIP_CHECK(hipHostRegister(registered.h_data, size_bytes, hipHostRegisterDefault));
   const double register_ms = timer.elapsed_ms() - allocate_ms;
-  table.add({allocated.name, allocate_ms, copies_to_pay(allocate_ms, pageable, allocated, n)});
-  table.add({registered.name, register_ms, copies_to_pay(register_ms, pageable, registered, n)});
+  table.add({allocated.name, allocate_ms, copies_to_pay(allocate_ms, pageable, allocated)});
+  table.add({registered.name, register_ms, copies_to_pay(register_ms, pageable, registered)});
+}
+
+std::vector<lesson::Table> empty_tables() {
+  const std::vector<std::string> speeds{"size", "pageable", "allocated", "registered", "mapped"},
+      held{"memory", "upload ms", "held up ms", "download ms", "held down ms"},
+      cost{"memory", "median ms", "copies to pay"};
+  return {{"upload", "Upload, median GB/s", speeds},
+          {"download", "Download, median GB/s", speeds},
+          {"held", "How long the queueing call holds the host, at the largest size", held},
+          {"cost", "What pinning and unpinning cost, at the largest size", cost}};
 }
 
 }  // namespace
@@ -137,25 +144,14 @@ int main(int argc, char** argv) {
   HIP_CHECK(hipHostMalloc(&mapped.h_data, size_bytes, hipHostMallocMapped));
   HIP_CHECK(hipHostGetDevicePointer(reinterpret_cast<void**>(&mapped.d_mapped), mapped.h_data, 0));
 
-  const std::vector<Memory> kinds{pageable, allocated, registered, mapped};
-  std::vector<std::string> headings{"size"};
-  for (const Memory& m : kinds) headings.emplace_back(m.name);
-  const auto uploads = [&](auto& table) { sweep(table, kinds, n, hipMemcpyHostToDevice); };
-  const auto downloads = [&](auto& table) { sweep(table, kinds, n, hipMemcpyDeviceToHost); };
-  run.measure("upload", "Upload, median GB/s", headings, uploads);
-  run.measure("download", "Download, median GB/s", headings, downloads);
-
-  const char* title = "How long the queueing call holds the host, at the largest size";
-  headings = {"memory", "upload ms", "held up ms", "download ms", "held down ms"};
-  run.measure("held", title, headings, [&](auto& table) {
-    for (const Memory& m : kinds) {
-      const auto [up, down] = round_trip(m, n);
-      table.add({m.name, up.total_ms, up.held_ms, down.total_ms, down.held_ms});
+  const std::vector<Memory*> kinds{&pageable, &allocated, &registered, &mapped};
+  run.measure(empty_tables(), [&](auto& tables) {
+    sweep(tables[0], tables[1], kinds, n);
+    for (const Memory* m : kinds) {
+      tables[2].add({m->name, m->up.total_ms, m->up.held_ms, m->down.total_ms, m->down.held_ms});
     }
+    repin(tables[3], pageable, allocated, registered, size_bytes);
   });
-  title = "What pinning and unpinning cost, at the largest size";
-  run.measure("cost", title, {"memory", "median ms", "copies to pay"},
-              [&](auto& table) { repin(table, pageable, allocated, registered, n); });
 
   HIP_CHECK(hipHostFree(allocated.h_data));
   HIP_CHECK(hipHostUnregister(registered.h_data));  // before the vector frees it

@@ -51,10 +51,19 @@ class Run : public Report {
   /// @param round measures everything once, and adds the same rows each time.
   void measure(const std::string& id, const std::string& title,
                const std::vector<std::string>& headings, const std::function<void(Table&)>& round) {
-    std::vector<Table> rounds(repeat() + 1, Table(id, title, headings));
-    for (Table& table : rounds) round(table);
-    rounds.erase(rounds.begin());
-    print(medians_of(id, title, headings, rounds));
+    measure({Table(id, title, headings)}, [&](std::vector<Table>& tables) { round(tables[0]); });
+  }
+
+  /// The same, where each round fills a copy of several `empty` tables.
+  void measure(const std::vector<Table>& empty,
+               const std::function<void(std::vector<Table>&)>& round) {
+    std::vector<std::vector<Table>> rounds_of(empty.size());
+    for (int k = 0; k <= repeat(); ++k) {
+      std::vector<Table> tables = empty;
+      round(tables);
+      for (size_t t = 0; k > 0 && t < tables.size(); ++t) rounds_of[t].push_back(tables[t]);
+    }
+    for (const std::vector<Table>& rounds : rounds_of) print(medians_of(rounds));
   }
 };
 

@@ -24,9 +24,8 @@ inline std::vector<double> sorted_values(const std::vector<Table>& rounds, size_
 }
 
 /// The table that Run::measure() describes. All `rounds` have the same rows.
-inline Table medians_of(const std::string& id, const std::string& title,
-                        const std::vector<std::string>& headings,
-                        const std::vector<Table>& rounds) {
+inline Table medians_of(const std::vector<Table>& rounds) {
+  const std::vector<std::string>& headings = rounds.back().headings();
   const auto has_range = [](const std::string& heading) { return heading.rfind("median", 0) == 0; };
   std::vector<std::string> all_headings;
   for (const std::string& heading : headings) {
@@ -35,7 +34,7 @@ inline Table medians_of(const std::string& id, const std::string& title,
     for (const char* end : {"min", "max"}) all_headings.push_back(end + heading.substr(6));
   }
 
-  Table table(id, title, all_headings);
+  Table table(rounds.back().id(), rounds.back().title(), all_headings);
   double baseline = 0;
   for (size_t row = 0; row < rounds.back().rows().size(); ++row) {
     const std::vector<Cell>& latest = rounds.back().rows()[row];

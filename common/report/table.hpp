@@ -55,6 +55,12 @@ class Table {
         headings_(std::move(headings)),
         rows_(std::move(rows)) {}
 
+  /// The name in JSON.
+  const std::string& id() const { return id_; }
+  /// What is printed above the table.
+  const std::string& title() const { return title_; }
+  /// The names of the columns.
+  const std::vector<std::string>& headings() const { return headings_; }
   /// The rows that were added.
   const std::vector<std::vector<Cell>>& rows() const { return rows_; }
 

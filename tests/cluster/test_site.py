@@ -7,11 +7,15 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 import tempfile
 import unittest
 from pathlib import Path
 
 REPOSITORY = Path(__file__).resolve().parents[2]
+sys.path.insert(0, str(REPOSITORY / "tests"))
+import small_checkout  # noqa: E402
+
 PLAIN = """#include <cstdio>
 #include <cstdlib>
 int main() { std::puts("built for " ARCH); return std::getenv("ON_GPU_NODE") ? 0 : 77; }
@@ -56,20 +60,10 @@ class Site(unittest.TestCase):
         cls.addClassCleanup(folder.cleanup)
         top = Path(folder.name)
         cls.checkout, cls.log, rocm = top / "checkout", top / "srun.log", top / "rocm"
-        for name in ("Makefile", "CMakeLists.txt", "common/lesson.mk", "tools/launch",
-                     "tools/run-course", "tools/cluster/course.sbatch",
-                     "tests/lessons/CMakeLists.txt"):
-            (cls.checkout / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(REPOSITORY / name, cls.checkout / name)
-        shutil.copytree(REPOSITORY / "cmake", cls.checkout / "cmake")
-        # These lessons use none of the course's frame, which the stand-in could not compile.
-        (cls.checkout / "common/prebuilt").mkdir()
-        (cls.checkout / "common/prebuilt/CMakeLists.txt").write_text(
-            "add_library(hip_lessons_frame INTERFACE)\n")
-        for lesson, source in (("01_plain", PLAIN), ("10_ranks", MPI)):
-            (cls.checkout / lesson).mkdir()
-            (cls.checkout / lesson / "main.hip").write_text(source)
-            shutil.copy(REPOSITORY / "01_device_query/Makefile", cls.checkout / lesson)
+        small_checkout.create(cls.checkout, {"01_plain/main.hip": PLAIN, "10_ranks/main.hip": MPI})
+        # These lessons draw no timeline, whose wrappers the stand-in could not compile.
+        for name in ("wrappers.hip", "amd.flags"):
+            small_checkout.write(cls.checkout, f"common/report/timeline/{name}", "")
         for name, text in (("bin/hipcc", HIPCC), ("bin/srun", SRUN),
                            ("lib/libamdhip64.a", "!<arch>\n")):
             (rocm / name).parent.mkdir(parents=True, exist_ok=True)
@@ -124,6 +118,21 @@ class Site(unittest.TestCase):
         for arch in ("gfx90a", "gfx1030"):
             output, _ = self.run_in("01_plain", "make", "run", f"ARCH={arch}")
             self.assertIn(f"built for {arch}", output)
+
+    def test_a_compiler_that_wraps_mpi_lends_its_header_to_hipcc(self):
+        def clean():
+            shutil.rmtree(self.checkout / "build", ignore_errors=True)
+
+        clean()
+        self.addCleanup(clean)
+        # As on a Cray, its name says nothing of MPI.
+        wrapper = self.checkout.with_name("CC")
+        wrapper.write_text('#!/bin/sh\nexec mpicxx "$@"\n')
+        wrapper.chmod(0o755)
+        for compiler in ("mpicxx", str(wrapper)):
+            clean()
+            output, _ = self.run_in("10_ranks", "make", "run", CXX=compiler)
+            self.assertEqual(output.count("one of 2 ranks"), 2)
 
     def test_batch_script_queues_nothing_more(self):
         script = self.checkout / "tools/cluster/course.sbatch"

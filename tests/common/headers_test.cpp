@@ -126,6 +126,48 @@ TEST(Table, PrintsAlignedAndStoresExactly) {
       {"name": "longer", "size": 1048576, "up_gb_s": null}]})");
 }
 
+TEST(Rounds, GiveMediansRangesAndSpeedUps) {
+  const std::vector<std::string> headings{"variant", "count", "median ms", "speed-up"};
+  std::vector<lesson::Table> rounds;
+  for (const double time_ms : {9.0, 2.0, 4.0}) {
+    rounds.push_back({"id", "Title", headings, {{"slow", 7, 3 * time_ms}, {"fast", 8, time_ms}}});
+  }
+  EXPECT_EQ(lesson::medians_of(rounds).text(),
+            "Title\n"
+            "  variant  count  median ms  min ms  max ms  speed-up\n"
+            "  slow         7       12.0    6.00    27.0      1.00\n"
+            "  fast         8       4.00    2.00    9.00      3.00\n");
+}
+
+lesson::Options parse(const std::string& usage, std::vector<std::string> words) {
+  std::vector<char*> argv{const_cast<char*>("program")};
+  for (std::string& word : words) argv.push_back(word.data());
+  return lesson::parse_command_line(static_cast<int>(argv.size()), argv.data(), usage, {});
+}
+
+TEST(Usage, DeclaresOptionsWithTheirDefaults) {
+  const std::string usage = R"(Does (some) things.
+  --size BYTES       the array (in bytes) (256M, or 16M without a GPU)
+  --streams 1..1024  how many (4)
+  --kind both|f32    which)";
+  const lesson::Options defaults = parse(usage, {});
+  EXPECT_EQ(defaults["--size"].number, 16 * MiB);
+  EXPECT_EQ(defaults["--streams"].number, 4u);
+  EXPECT_EQ(defaults["--kind"].text, "both");
+  const lesson::Options given = parse(usage, {"--size", "1k", "--streams=9", "--kind", "f32"});
+  EXPECT_EQ(given["--size"].number, KiB);
+  EXPECT_EQ(given["--streams"].number, 9u);
+  EXPECT_EQ(given["--kind"].text, "f32");
+}
+
+TEST(UsageDeathTest, NamesALineThatCannotBeRead) {
+  for (const char* line :
+       {"  --n 1..9  no default", "  --n NUMBER  what (3)", "  --n BYTES a (b)"}) {
+    EXPECT_EXIT(parse(std::string("Purpose.\n") + line, {}), ExitedWithCode(1),
+                "usage line '  --n");
+  }
+}
+
 TEST(Inputs, MatchTheirReferenceAcrossThePeriod) {
   std::vector<float> values(2 * lesson::input_period + 3);
   lesson::fill_input(values.data(), values.size());
@@ -136,8 +178,8 @@ TEST(Inputs, MatchTheirReferenceAcrossThePeriod) {
 
 TEST(VerifyDeathTest, NamesTheFirstWrongElement) {
   const int values[] = {1, 2, 7, 8};
-  EXPECT_EXIT(lesson::verify("form", values, 4, lesson::input), ExitedWithCode(1),
-              "'form': 2 of 4 elements differ; element 2 is 7, expected 3");
+  EXPECT_EXIT(lesson::verify("variant", values, 4, lesson::input), ExitedWithCode(1),
+              "'variant': 2 of 4 elements differ; element 2 is 7, expected 3");
 }
 
 TEST(VerifyDeathTest, AllowsTheToleranceButNeverPoison) {

@@ -13,9 +13,10 @@ BUILD = Path(os.environ["HIP_LESSONS_BUILD"])
 BACKEND = os.environ["HIP_LESSONS_BACKEND"]
 QUICK = {program: arguments for program, _, *arguments in
          (line.split() for line in (BUILD / "quick_args.txt").read_text().splitlines())}
-PLAIN = [program for _, program, kind in
-         (line.split() for line in (BUILD / "programs.txt").read_text().splitlines())
-         if kind == "plain"]
+KINDS = {program: kind for _, program, kind in
+         (line.split() for line in (BUILD / "programs.txt").read_text().splitlines())}
+PLAIN = [program for program in KINDS if KINDS[program] == "plain"]
+MINIMAL = [program for program in KINDS if KINDS[program] == "minimal"]
 LESSON = "04_async_overlap"
 
 
@@ -63,7 +64,7 @@ class WithoutADevice(Case):
     def test_no_device_is_a_skip_with_advice(self):
         hidden = {"HIP_LESSONS_CPU_DEVICES": "0", "CUDA_VISIBLE_DEVICES": "-1",
                   "HIP_VISIBLE_DEVICES": "-1"}
-        for program in PLAIN:
+        for program in PLAIN + MINIMAL:
             with self.subTest(program):
                 done = run(program, **hidden)
                 self.assertEqual(done.returncode, 77, done.stderr)
@@ -114,18 +115,15 @@ class WithADevice(Case):
                 self.assertEqual(result["backend"], BACKEND)
                 self.assertIn(result["device"], done.stdout)
                 self.assertEqual("CPU timings" in done.stdout, BACKEND == "cpu")
-                self.assertTrue(result["notices"])
+                self.assertTrue(result["tables"])
 
-    def test_no_gain_is_not_called_a_gain(self):
-        run(LESSON, "--size", "64k", "--streams", "1", "--precision", "f32", "--json", self.file,
-            launch=True)
-        result = json.loads(self.file.read_text())
-        baseline, *others = result["tables"][0]["rows"]
-        for row in others:
-            remark = next(text for text in result["notices"]
-                          if text.startswith(f"'{row['variant']}'"))
-            gained = row["speed_up"] > 1.08 and row["median_ms"] < baseline["min_ms"]
-            self.assertEqual("no gain" not in remark, gained, remark)
+    def test_speed_ups_are_ratios_of_the_medians(self):
+        run(LESSON, "--size", "64k", "--precision", "f32", "--json", self.file, launch=True)
+        rows = json.loads(self.file.read_text())["tables"][0]["rows"]
+        self.assertEqual(len(rows), 3)
+        for row in rows:
+            self.assertAlmostEqual(row["speed_up"], rows[0]["median_ms"] / row["median_ms"], 5)
+            self.assertTrue(row["min_ms"] <= row["median_ms"] <= row["max_ms"], row)
 
 
 if __name__ == "__main__":

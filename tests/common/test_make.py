@@ -1,13 +1,15 @@
 """The Makefiles, in a checkout of two lessons whose path has spaces in it."""
 
 import os
-import shutil
 import subprocess
+import sys
 import tempfile
 import unittest
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+import small_checkout  # noqa: E402
+
 CLEAN = {name: value for name, value in os.environ.items()
          if not name.startswith(("MAKE", "MFLAGS", "CTEST_", "CMAKE_ARGS"))
          and name not in ("BACKEND", "ARCH", "ARGS", "LESSON", "LAUNCHER")}
@@ -28,23 +30,10 @@ class Make(unittest.TestCase):
         folder = tempfile.TemporaryDirectory()
         cls.addClassCleanup(folder.cleanup)
         cls.root = Path(folder.name) / "my course" / "hip lessons"
-        for part in ("cmake", "common"):
-            shutil.copytree(ROOT / part, cls.root / part)
-        for part in ("Makefile", "CMakeLists.txt", "tools/launch", "tools/run-course",
-                     "tests/lessons/CMakeLists.txt"):
-            (cls.root / part).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(ROOT / part, cls.root / part)
-        for source in ("01_first/main", "01_first/further", "02_second/main"):
-            lesson = (cls.root / source).parent
-            lesson.mkdir(exist_ok=True)
-            shutil.copy(ROOT / "01_device_query" / "Makefile", lesson)
-            (cls.root / f"{source}.hip").write_text(PROGRAM.replace("NAME", source))
-        (cls.root / "site.mk").write_text(
-            "BACKEND = cpu\nCMAKE_ARGS = -DCMAKE_BUILD_TYPE=None -DCMAKE_UNITY_BUILD=ON "
-            "-DCMAKE_UNITY_BUILD_BATCH_SIZE=0\n")
-        # These lessons use none of the course's frame.
-        (cls.root / "common/prebuilt/CMakeLists.txt").write_text(
-            "add_library(hip_lessons_frame INTERFACE)\n")
+        small_checkout.create(cls.root, {
+            f"{source}.hip": PROGRAM.replace("NAME", source)
+            for source in ("01_first/main", "01_first/further", "02_second/main")})
+        (cls.root / "site.mk").write_text("BACKEND = cpu\nCMAKE_ARGS = -DCMAKE_BUILD_TYPE=None\n")
 
     def make(self, *arguments, folder=".", succeeds=True):
         done = subprocess.run(["make", *arguments], cwd=self.root / folder, env=CLEAN, text=True,
@@ -66,6 +55,17 @@ class Make(unittest.TestCase):
         self.assertIn("0 verified, 3 failed", self.make("run", "ARGS=1", succeeds=False))
         self.assertIn("0 failed, 3 skipped", self.make("run", "ARGS=77", succeeds=False))
 
+    def test_run_goes_on_past_a_program_that_does_not_build(self):
+        self.make("all")  # the earlier build of it must not run in its place
+        source = self.root / "01_first/main.hip"
+        self.addCleanup(source.write_text, source.read_text())
+        source.write_text("#include <no_such_header.h>\n")
+        output = self.make("run", succeeds=False)
+        self.assertIn("no_such_header.h", output)
+        self.assertNotIn("01_first/main ran", output)
+        self.assertRegex(output, r"01_first +FAILED: it did not build\n +01_first_further +verified")
+        self.assertIn("2 verified, 1 failed, 0 skipped", output)
+
     def test_in_a_lesson_arguments_go_to_one_program(self):
         output = self.make("run", "ARGS=0 'two words'", folder="01_first")
         self.assertIn("01_first/main ran with 2 arguments", output)
@@ -76,7 +76,9 @@ class Make(unittest.TestCase):
                       self.make("run", "PROGRAM=nope", folder="01_first", succeeds=False))
 
     def test_in_a_lesson_only_its_tests_run(self):
-        self.assertIn("0 tests failed out of 2", self.make("test", folder="01_first"))
+        output = self.make("test", folder="01_first")
+        self.assertRegex(output, r"01_first_further.default \.+ +Passed")
+        self.assertNotIn("02_second", output)
 
     def test_skipped_tests_name_their_package_and_failures_still_fail(self):
         tests = self.root / "tests" / "lessons" / "CMakeLists.txt"

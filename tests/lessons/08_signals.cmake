@@ -5,4 +5,8 @@ lesson_test(08_signals one_trip ARGS --trips 1 --repeat 1)
 lesson_test(08_signals_hostcall one_call ARGS --calls 1 --patience 1)
 # So short a limit can raise false alarms, which must lose no job.
 lesson_test(08_signals_watchdog impatient ARGS --limit 1)
+if(HIP_LESSONS_SELECTED STREQUAL "cpu")
+  hip_lessons_add_python_test(08_signals.one_kernel_at_a_time serial_device_test.py)
+  set_tests_properties(08_signals.one_kernel_at_a_time PROPERTIES LABELS 08_signals)
+endif()
 hip_lessons_add_python_test(soak soak_test.py)

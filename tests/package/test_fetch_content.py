@@ -13,8 +13,9 @@ class FetchContent(PackageCase):
         origin = cls.top / "origin"
         origin.mkdir()
         shutil.copy(REPOSITORY / "CMakeLists.txt", origin)
-        for folder in ("cmake", "common", "tools", "tests", "01_device_query"):
-            shutil.copytree(REPOSITORY / folder, origin / folder)
+        for folder in ("cmake", "common", "backends", "checker", "tools", "tests",
+                       "01_device_query"):
+            shutil.copytree(REPOSITORY / folder, origin / folder, symlinks=True)
         git = ["git", "-C", origin, "-c", "user.name=Test", "-c", "user.email=test@example.org",
                "-c", "commit.gpgsign=false"]
         cls.call(*git, "init")
@@ -24,9 +25,7 @@ class FetchContent(PackageCase):
         cls.url = f"-DCOURSE_URL={origin.as_uri()}"
 
     def test_cpu_builds_only_what_the_project_needs(self):
-        # A unity build halves the time that this test takes.
-        build = self.build_project("for cpu", self.url, "-DHIP_LESSONS_BACKEND=cpu",
-                                   "-DCMAKE_UNITY_BUILD=ON", "-DCMAKE_UNITY_BUILD_BATCH_SIZE=0")
+        build = self.build_project("for cpu", self.url, "-DHIP_LESSONS_BACKEND=cpu")
         self.assertIn("own project: last value 189", self.call_without_checkout(build / "scale"))
         self.assertEqual({path.name for path in build.rglob("*.a")},
                          {"libhip_lessons_cpu.a", "libhip_lessons_rewriter.a"})

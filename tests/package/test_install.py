@@ -38,7 +38,8 @@ class MovedPrefix(PackageCase):
         self.assertEqual(names_in(self.prefix / "bin"), programs | {"hip-check", "hip-cpu-cc"})
 
     def test_holds_the_documents_and_sources(self):
-        for pattern in ("README.md", "docs/*.md", "[0-9][0-9]_*/*.hip", "[0-9][0-9]_*/README.md"):
+        for pattern in ("README.md", "docs/**/*.md", "[0-9][0-9]_*/*.hip",
+                        "[0-9][0-9]_*/README.md"):
             expected = {str(path.relative_to(REPOSITORY)) for path in REPOSITORY.glob(pattern)}
             self.assertTrue(expected)
             self.assertLessEqual(expected, names_in(self.doc))
@@ -59,7 +60,8 @@ class MovedPrefix(PackageCase):
             launch = [shutil.copy(REPOSITORY / "tools/launch", self.top)]
             launch += ["--ranks", "2"] if program.startswith("10_") else []
             output = self.call_without_checkout(*launch, self.prefix / "bin" / program, *arguments)
-            self.assertIn("All results verified", output)
+            self.assertIn(" 0 wrong" if program.endswith("minimal") else "All results verified",
+                          output)
 
     def test_checker_finds_a_race_when_called_through_a_link(self):
         (self.top / "race.hip").write_text(RACE)

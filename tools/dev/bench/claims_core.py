@@ -19,7 +19,7 @@ def four_streams(bench: Bench) -> Iterator[Row]:
 
 
 def pipeline(bench: Bench) -> Iterator[Row]:
-    # Size, repetitions, the limit against the floor, and the gain over the four-stream form.
+    # Size, repetitions, the limit against the floor, and the gain over the four-stream variant.
     cases = [("16 MiB", 101, 1.20, 0.0), ("256 MiB", 15, 1.03, 1.12), ("1 GiB", 7, 1.03, 1.12)]
     for size, repeat, limit, least_gain in cases if bench.on_gpu else [("16 MiB", 5, 1.20, 0.0)]:
         result = bench.lesson("04_async_overlap_pipeline", "--size", size, "--repeat", str(repeat))

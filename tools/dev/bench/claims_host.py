@@ -59,7 +59,7 @@ def build_times(_: Bench) -> Iterator[Row]:
 
     with tempfile.TemporaryDirectory() as folder:
         copy = Path(folder) / "hip-lessons"
-        shutil.copytree(ROOT, copy,
+        shutil.copytree(ROOT, copy, symlinks=True,
                         ignore=shutil.ignore_patterns("build", ".*", "workspace", "site.mk"))
         cores = f"{os.cpu_count()} cores"
         yield at_most("A first make run", seconds("run"), 120, " s", cores)
