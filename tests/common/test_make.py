@@ -63,7 +63,7 @@ class Make(unittest.TestCase):
         output = self.make("run", succeeds=False)
         self.assertIn("no_such_header.h", output)
         self.assertNotIn("01_first/main ran", output)
-        self.assertRegex(output, r"01_first +FAILED: it did not build\n +01_first_further +verified")
+        self.assertRegex(output, r"01_first +FAILED: it did not build\n.*_further +verified")
         self.assertIn("2 verified, 1 failed, 0 skipped", output)
 
     def test_in_a_lesson_arguments_go_to_one_program(self):

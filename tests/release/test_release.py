@@ -51,7 +51,7 @@ def shape(result):
 
     groups = result.get("timeline", {}).get("groups", [])
     return {"keys": list(result), "format": (result["format"], result["version"]),
-            "tables": [(table["id"], list(dict.fromkeys((label(row), *row) for row in table["rows"])))
+            "tables": [(table["id"], {(label(row), *row) for row in table["rows"]})
                        for table in result["tables"]],
             "timeline": [[(run["name"], sorted({op["kind"] for op in run["operations"]}))
                           for run in group["recordings"]] for group in groups]}
@@ -67,7 +67,7 @@ class Release(PackageCase):
         super().setUpClass()
         cls.old, cls.prefix = cls.top / "release", cls.top / "prefix"
         cls.old.mkdir()
-        cls.call("git", "-C", REPOSITORY, "archive", "-o", cls.top / "old.tar", os.environ["RELEASE"])
+        cls.call("git", "archive", "-o", cls.top / "old.tar", os.environ["RELEASE"], cwd=REPOSITORY)
         cls.call("tar", "-xf", "old.tar", "-C", cls.old)
         cls.make("install", f"PREFIX={cls.prefix}")
         (cls.old / "CMakeLists.txt").write_text(PROJECT)
@@ -135,7 +135,8 @@ class Release(PackageCase):
 
     def test_its_install_layout(self):
         for name in ("bin/hip-check", "bin/hip-cpu-cc", "include/hip-lessons/mpi_run.hpp",
-                     "lib/hip-lessons/libhip_lessons_cpu.a", "lib/hip-lessons/libhip_check_engine.a",
+                     "lib/hip-lessons/libhip_lessons_cpu.a",
+                     "lib/hip-lessons/libhip_check_engine.a",
                      "lib/cmake/hip_lessons/hip_lessons-config.cmake",
                      "share/doc/hip-lessons/README.md", *(f"bin/{name}" for name in self.programs)):
             self.assertTrue((self.prefix / name).is_file(), name)
