@@ -1,2 +1,3 @@
+# The top CMakeLists.txt adds support/, which a project that fetches this one needs as well.
 add_subdirectory(grader)
 add_subdirectory(dev)

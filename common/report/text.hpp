@@ -77,12 +77,33 @@ inline std::string wrap(const std::string& lead, const std::string& text) {
   return lines + line + "\n";
 }
 
-/// `text` as a JSON string, quotes included.
+/// The length of the UTF-8 character that starts at `text[at]`, or 0 if the bytes there are not
+/// valid UTF-8.
+inline size_t utf8_length(const std::string& text, size_t at) {
+  const auto byte = [&](size_t i) { return static_cast<unsigned char>(text[at + i]); };
+  if (byte(0) < 0x80) return 1;
+  const size_t length = byte(0) < 0xe0 ? 2 : byte(0) < 0xf0 ? 3 : 4;
+  if (byte(0) < 0xc2 || byte(0) > 0xf4 || at + length > text.size()) return 0;
+  unsigned code = byte(0) & (0x7fU >> length);
+  for (size_t i = 1; i < length; ++i) {
+    if ((byte(i) & 0xc0) != 0x80) return 0;
+    code = code << 6 | (byte(i) & 0x3f);
+  }
+  const bool overlong = code < (length == 4 ? 0x10000U : length == 3 ? 0x800U : 0x80U);
+  const bool surrogate = code >= 0xd800 && code <= 0xdfff;
+  return overlong || surrogate || code > 0x10ffff ? 0 : length;
+}
+
+/// `text` as a JSON string, quotes included. A byte that is not valid UTF-8, as in a file name or a
+/// compiler's message, is taken for Latin-1, so the result is always valid JSON.
 inline std::string json_string(const std::string& text) {
   std::string quoted = "\"";
-  for (const char c : text) {
-    if (c == '"' || c == '\\') quoted += '\\';
-    quoted += static_cast<unsigned char>(c) < 0x20 ? format("\\u%04x", c) : std::string(1, c);
+  for (size_t at = 0; at < text.size();) {
+    const size_t length = utf8_length(text, at);
+    const auto byte = static_cast<unsigned char>(text[at]);
+    if (byte == '"' || byte == '\\') quoted += '\\';
+    quoted += length == 0 || byte < 0x20 ? format("\\u%04x", byte) : text.substr(at, length);
+    at += std::max<size_t>(length, 1);
   }
   return quoted + "\"";
 }

@@ -138,7 +138,7 @@ class Drawing(unittest.TestCase):
         good = result([recording(PAIR)])
         (self.folder / "old.svg").write_text("kept")
         for stored, arguments, cause in [
-                (good, ["out.png"], ".svg or .json"), (good, ["none/out.svg"], "Cannot write"),
+                (good, ["out.png"], ".svg or .json"), (good, ["none/out.svg"], "cannot write"),
                 (good, ["./in.json"], "overwrite"), (good, ["old.svg", "2"], "expected 1 to 1"),
                 ({"version": 1}, ["old.svg"], "no timeline"), ({"version": 2}, ["-"], "version 1"),
                 (json.dumps(good).encode()[:150], ["old.svg"], "at byte"),

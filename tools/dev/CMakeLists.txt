@@ -4,6 +4,7 @@ endif()
 
 add_executable(redraw-timeline timeline/redraw.cpp)
 target_include_directories(redraw-timeline PRIVATE "${HIP_LESSONS_COMMON_DIR}")
+target_link_libraries(redraw-timeline PRIVATE hip_lessons_support_json)
 
 # The baseline of checker_bench/bench.py: the same program, unchecked.
 hip_lessons_add_executable(hip_check_bench checker_bench/bench.hip)

@@ -1,27 +1,24 @@
 // Draws the timeline in a lesson's --json result again, without the GPU that it came from.
-#include <cerrno>
-#include <cstring>
-#include <filesystem>
-#include <fstream>
-#include <sstream>
+#include <cstdio>
+#include <stdexcept>
 #include <string>
+#include <vector>
 
-#include "json_reader.hpp"
 #include "report/timeline/drawing.hpp"
+#include "support/files.hpp"
+#include "support/json.hpp"
+#include "support/options.hpp"
+#include "support/text.hpp"
 
 namespace {
 
 using namespace lesson::timeline;
-using redraw::JsonReader;
+using support::JsonReader;
 
 constexpr const char* usage =
     "Usage: redraw-timeline RESULT.json OUT.svg|OUT.json|- [GROUP]\n"
     "Draws the timeline that a lesson stored with --json: as SVG, as Trace Event Format, or with\n"
     "'-' as text. GROUP picks one group of runs, counted from 1.";
-
-[[noreturn]] void refuse(const std::string& cause) {
-  lesson::stop(lesson::exit_usage, "redraw-timeline: " + cause);
-}
 
 double read_time(JsonReader& json) {
   const double time_ms = json.number();
@@ -105,11 +102,7 @@ void read(JsonReader& json, Picture& picture) {
 }
 
 Picture read_result(const std::string& path) {
-  const std::ifstream file(path);
-  if (!file) refuse("cannot read '" + path + "': " + std::strerror(errno));
-  std::ostringstream text;
-  text << file.rdbuf();
-  JsonReader json(text.str());
+  JsonReader json(support::read_file(path));
   Picture picture;
   try {
     json.object([&](const std::string& key) {
@@ -118,9 +111,9 @@ Picture read_result(const std::string& path) {
       if (json.number() != 1) json.fail("version 1");
     });
   } catch (const std::runtime_error& cause) {
-    refuse("'" + path + "' is not a lesson's result: " + cause.what());
+    throw std::runtime_error("'" + path + "' is not a lesson's result: " + cause.what());
   }
-  if (picture.groups.empty()) refuse("'" + path + "' holds no timeline");
+  if (picture.groups.empty()) throw std::runtime_error("'" + path + "' holds no timeline");
   return picture;
 }
 
@@ -128,21 +121,49 @@ void keep_group(Picture& picture, const std::string& number) {
   for (size_t at = 0; at < picture.groups.size(); ++at) {
     if (number == std::to_string(at + 1)) return void(picture.groups = {picture.groups[at]});
   }
-  refuse(lesson::format("no group '%s'; expected 1 to %zu", number.c_str(), picture.groups.size()));
+  throw std::runtime_error(
+      support::format("no group '%s'; expected 1 to %zu", number.c_str(), picture.groups.size()));
+}
+
+void require_picture_file(const std::string& path) {
+  if (file_extension(path) != "svg" && file_extension(path) != "json") {
+    throw std::runtime_error("the name '" + path + "' must end in .svg or .json");
+  }
+  support::require_writable(path);
+}
+
+// Returns the exit status.
+int redraw(const std::vector<std::string>& words) {
+  bool help = false;
+  const std::vector<std::string> operands =
+      support::parse_options(words, {support::flag("--help", help)},
+                             support::OptionPlacement::before_operands)
+          .rest;
+  if (help) return std::puts(usage) < 0 ? 1 : 0;
+  if (operands.size() != 2 && operands.size() != 3) {
+    std::fprintf(stderr, "%s\n", usage);
+    return 2;
+  }
+  const std::string &in = operands[0], &out = operands[1];
+  std::error_code missing;
+  if (std::filesystem::equivalent(in, out, missing)) {
+    throw std::runtime_error("that would overwrite the result");
+  }
+  if (out != "-") require_picture_file(out);
+  Picture picture = read_result(in);
+  if (operands.size() == 3) keep_group(picture, operands[2]);
+  if (out == "-") return std::fputs(to_text(picture, false).c_str(), stdout) < 0 ? 1 : 0;
+  support::write_file(out, file_extension(out) == "json" ? to_trace(picture) : to_svg(picture));
+  return 0;
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
-  if (argc == 2 && std::string(argv[1]) == "--help") return std::puts(usage) < 0 ? 1 : 0;
-  if (argc != 3 && argc != 4) lesson::stop(lesson::exit_usage, usage);
-  const std::string out = argv[2];
-  std::error_code missing;
-  if (std::filesystem::equivalent(argv[1], out, missing)) refuse("that would overwrite the result");
-  if (out != "-") require_drawable(out);
-  Picture picture = read_result(argv[1]);
-  if (argc == 4) keep_group(picture, argv[3]);
-  if (out == "-") return std::fputs(to_text(picture, false).c_str(), stdout) < 0 ? 1 : 0;
-  write(picture, out);
-  return 0;
+  try {
+    return redraw({argv + 1, argv + argc});
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "redraw-timeline: %s\n", error.what());
+    return 2;
+  }
 }

@@ -1,0 +1,13 @@
+if(NOT HIP_LESSONS_SELECTED STREQUAL "cpu")
+  return()
+endif()
+if(NOT GTest_FOUND)
+  hip_lessons_skip_test(support.library libgtest-dev support)
+  return()
+endif()
+
+add_executable(support_test files_test.cpp json_test.cpp options_test.cpp process_test.cpp
+                            text_test.cpp)
+target_link_libraries(support_test PRIVATE hip_lessons_support_json GTest::gtest_main)
+add_test(NAME support.library COMMAND support_test)
+set_tests_properties(support.library PROPERTIES TIMEOUT 120 LABELS support)

@@ -1,0 +1,62 @@
+// Runs other programs, with no shell in between.
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace support {
+
+// A program and its arguments. The program is looked for on the PATH unless it has a slash.
+using Command = std::vector<std::string>;
+
+inline Command operator+(Command command, const Command& more) {
+  command.insert(command.end(), more.begin(), more.end());
+  return command;
+}
+
+// What goes into ProcessResult::output. A program whose output is captured gets no input.
+enum class Capture {
+  nothing,  // it shares this process's input and output
+  output,   // its standard output; its standard error is discarded
+  output_and_errors
+};
+
+struct ProcessOptions {
+  Capture capture = Capture::output_and_errors;
+  std::vector<std::string> environment = {};  // "NAME=VALUE" sets a variable, and "NAME" unsets it
+  std::size_t max_output_bytes = std::string::npos;
+  double timeout_s = 0;  // 0: none. Then it gets SIGTERM, and SIGKILL if it ignores that.
+};
+
+struct ProcessResult {
+  int status = 0;
+  int signal = 0;  // the one that ended it, if any
+  bool timed_out = false;
+  std::string output;
+
+  bool succeeded() const { return status == 0 && signal == 0; }
+  // As a shell reports it in $?.
+  int shell_status() const { return signal == 0 ? status : 128 + signal; }
+};
+
+// The program is missing, or cannot be executed.
+struct StartError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+// Waits for the program to end. On Linux, the program is terminated if this process dies first.
+ProcessResult run_process(const Command& command, const ProcessOptions& options = {});
+
+// The output of a tool that must succeed, in the C locale. If the tool is missing, the exception
+// says to install `package`.
+std::string output_of(const Command& command, const std::string& package);
+
+// The path of the first of `names` that is executable in `folders`, which are separated by colons
+// as in PATH. An earlier folder wins over an earlier name. Empty if there is none.
+std::string find_program(const std::vector<std::string>& names, const std::string& folders);
+
+// The value of an environment variable; empty if it is not set.
+std::string environment_variable(const char* name);
+
+}  // namespace support
