@@ -38,7 +38,7 @@ void trial(size_t n) {
   expect(sum == right, "preview() did not return the sum of the first 256 results.");
   expect_on_device("d_data", d_data, n, worked_input);
 #ifdef __HIP_PLATFORM_CPU__
-  expect(!session.judged || worked_after_flag,
+  expect(!session.rules_apply || worked_after_flag,
          "The flag is set only when all the work is done. Set it as soon as the preview is there.");
 #endif
 }

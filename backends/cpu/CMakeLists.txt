@@ -50,7 +50,7 @@ add_library(hip_lessons_rewriter STATIC compiler/compile.cpp compiler/rewriter.c
                                         compiler/tokens.cpp)
 target_include_directories(hip_lessons_rewriter PUBLIC
                            "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/compiler>")
-target_compile_features(hip_lessons_rewriter PUBLIC cxx_std_17)
+target_link_libraries(hip_lessons_rewriter PUBLIC hip_lessons_support)
 
 add_executable(hip-cpu-cc compiler/main.cpp)
 target_link_libraries(hip-cpu-cc PRIVATE hip_lessons_rewriter)

@@ -4,7 +4,7 @@
 
 namespace hip_check {
 
-const char* verb_of(Use use) {
+const char* verb_of(AccessType use) {
   constexpr const char* verbs[] = {"reads", "writes", "reads", "writes", "allocates", "frees"};
   return verbs[static_cast<int>(use)];
 }
@@ -23,13 +23,17 @@ Location Run::queued_at(const Access& access) const {
 
 std::string Run::stream_of(OperationId id) const {
   const LoggedOperation& operation = log.operations.at(id);
-  if (operation.queue == Queue::null) return "the null stream";
+  if (operation.queue == StreamKind::null) return "the default (null) stream";
   return "stream " + std::to_string(operation.stream_number);
 }
 
 std::string Run::name_of(OperationId id) const {
-  constexpr const char* names[] = {"the upload", "the download", "the copy",
-                                   "the memset", "kernel ",      "the callback"};
+  constexpr const char* names[] = {"the host-to-device copy",
+                                   "the device-to-host copy",
+                                   "the copy",
+                                   "the memset",
+                                   "kernel ",
+                                   "the callback"};
   const LoggedOperation& operation = log.operations.at(id);
   const std::string& name = log.texts.at(operation.name);
   if (!does_work(operation.work)) return name;
@@ -78,10 +82,10 @@ void add_findings(const Run& run, std::vector<Finding>& findings) {
   find_kernel_mistakes(run, findings);
   find_call_mistakes(run, findings);
   find_memory_mistakes(run, findings);
-  find_serialisation(run, findings);
+  find_serialization(run, findings);
 }
 
-void tidy_findings(std::vector<Finding>& findings) {
+void sort_and_deduplicate(std::vector<Finding>& findings) {
   const auto key = [](const Finding& finding) {
     std::vector<Location> places{finding.where};
     for (const Note& note : finding.notes) places.push_back(note.where);

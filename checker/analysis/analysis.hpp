@@ -10,7 +10,7 @@ struct Run {
   const Log& log;
   const Symbols& symbols;
   std::vector<UserFrames> frames;  // by StackId
-  bool ended_well;
+  bool exited_cleanly;
 
   Location where(StackId stack) const;
   // The line of the access itself, or of the call that queued a copy.
@@ -19,7 +19,7 @@ struct Run {
   Location queued_at(const Access& access) const;
 
   std::string stream_of(OperationId id) const;      // "stream 2"
-  std::string name_of(OperationId id) const;        // "the upload", "kernel saxpy"
+  std::string name_of(OperationId id) const;        // "the memset", "kernel saxpy"
   std::string name_of(const Access& access) const;  // "the host" as well
   std::string memory_of(BufferId id) const;         // "pinned memory"
 
@@ -29,22 +29,22 @@ struct Run {
   void note_buffer(Finding& finding, BufferId id) const;
 };
 
-const char* verb_of(Use use);  // "reads"
+const char* verb_of(AccessType use);  // "reads"
 
-// Fills in the severity, the mend and the lesson of this kind.
+// Fills in the severity, the fix and the lesson of this kind.
 Finding make_finding(const std::string& kind, Location where, std::string message);
 
 void find_races(const Run& run, std::vector<Finding>& findings);
 void find_kernel_mistakes(const Run& run, std::vector<Finding>& findings);
 void find_memory_mistakes(const Run& run, std::vector<Finding>& findings);
 void find_call_mistakes(const Run& run, std::vector<Finding>& findings);
-void find_serialisation(const Run& run, std::vector<Finding>& findings);
+void find_serialization(const Run& run, std::vector<Finding>& findings);
 
 Finding use_after_free(const Run& run, const Access& access, BufferId buffer);
 
 void add_findings(const Run& run, std::vector<Finding>& findings);
 // Sorts by severity and line, and drops what loops and MPI ranks repeat.
-void tidy_findings(std::vector<Finding>& findings);
+void sort_and_deduplicate(std::vector<Finding>& findings);
 
 std::vector<Operation> list_operations(const std::vector<Log>& logs, Symbols& symbols);
 

@@ -9,28 +9,28 @@ namespace hip_check {
 namespace {
 
 void find_refused_calls(const Run& run, std::vector<Finding>& findings) {
-  for (const SightingRecord& sighting : run.log.sightings) {
-    const std::string& call = run.log.texts.at(sighting.call);
-    const Location place = run.where(sighting.access);
-    if (sighting.what == Sighting::elapsed_unrecorded) {
+  for (const ViolationRecord& violation : run.log.violations) {
+    const std::string& call = run.log.texts.at(violation.call);
+    const Location place = run.where(violation.access);
+    if (violation.what == Violation::elapsed_unrecorded) {
       findings.push_back(make_finding("elapsed-unrecorded", place,
                                       call + " is given an event that was never recorded"));
-    } else if (sighting.what == Sighting::elapsed_unfinished) {
+    } else if (violation.what == Violation::elapsed_unfinished) {
       findings.push_back(make_finding("elapsed-unfinished", place,
                                       call + " is given an event that nothing has waited for"));
-    } else if (sighting.what == Sighting::call_in_callback) {
+    } else if (violation.what == Violation::call_in_callback) {
       findings.push_back(make_finding("hip-call-in-callback", place,
                                       "a callback calls " + call + ", but may not call HIP"));
-      run.note_queued(findings.back(), sighting.access);
+      run.note_queued(findings.back(), violation.access);
     }
   }
 }
 
-// What came of each refused launch, and of each capture's first error.
+// What the program did after a refused launch, or after a capture's first error.
 struct Failure {
   const CallRecord* call;
   bool fetched = false;
-  bool went_on = false;  // a kernel was launched before the error was fetched
+  bool launched_again = false;  // a kernel was launched before the error was fetched
 };
 
 std::vector<Failure> follow_failures(const Log& log) {
@@ -38,15 +38,15 @@ std::vector<Failure> follow_failures(const Log& log) {
   std::map<ThreadId, std::vector<std::size_t>> open;
   for (const CallRecord& call : log.calls) {
     std::vector<std::size_t>& pending = open[call.thread];
-    if (call.what == Happening::launch_failed || call.what == Happening::capture_broken) {
+    if (call.what == CallEvent::launch_failed || call.what == CallEvent::capture_broken) {
       pending.push_back(failures.size());
       failures.push_back({&call});
-    } else if (call.what == Happening::error_fetched) {
+    } else if (call.what == CallEvent::error_fetched) {
       for (const std::size_t i : pending) failures[i].fetched = true;
       pending.clear();
-    } else if (call.what == Happening::launched_after_error) {
-      for (auto i = pending.rbegin(); i != pending.rend() && !failures[*i].went_on; ++i) {
-        failures[*i].went_on = true;
+    } else if (call.what == CallEvent::launched_after_error) {
+      for (auto i = pending.rbegin(); i != pending.rend() && !failures[*i].launched_again; ++i) {
+        failures[*i].launched_again = true;
       }
     }
   }
@@ -58,12 +58,13 @@ void find_failures(const Run& run, std::vector<Finding>& findings) {
   for (const Failure& failure : follow_failures(run.log)) {
     const CallRecord& call = *failure.call;
     const std::string& text = run.log.texts.at(call.text);
-    if (call.what == Happening::launch_failed) {
+    if (call.what == CallEvent::launch_failed) {
       if (failure.fetched || !seen.insert(call.stack).second) continue;
-      findings.push_back(make_finding("unchecked-launch", run.where(call.stack),
-                                      "this launch failed (" + text + "), and nothing asked"));
+      findings.push_back(
+          make_finding("unchecked-launch", run.where(call.stack),
+                       "this launch failed (" + text + "), and its error was never checked"));
     } else if (seen.insert(call.related ? call.related : call.stack).second) {
-      const bool handled = failure.fetched && !failure.went_on && run.ended_well;
+      const bool handled = failure.fetched && !failure.launched_again && run.exited_cleanly;
       findings.push_back(make_finding(
           handled ? "handled-capture-error" : "forbidden-in-capture", run.where(call.stack),
           "the capture fails at " + text + ": " + run.log.texts.at(call.reason)));
@@ -76,38 +77,39 @@ void find_failures(const Run& run, std::vector<Finding>& findings) {
 
 // A line that times work in some rounds of a loop and nothing in others is no mistake.
 void find_empty_intervals(const Run& run, std::vector<Finding>& findings) {
-  std::set<StackId> settled;
+  std::set<StackId> excluded;
   for (const CallRecord& call : run.log.calls) {
-    if (call.what == Happening::timed_work) settled.insert(call.stack);
+    if (call.what == CallEvent::timed_work) excluded.insert(call.stack);
   }
   for (const CallRecord& call : run.log.calls) {
-    if (call.what != Happening::timed_nothing || !settled.insert(call.stack).second) continue;
+    if (call.what != CallEvent::timed_nothing || !excluded.insert(call.stack).second) continue;
     findings.push_back(make_finding("empty-interval", run.where(call.stack),
                                     "no kernel or copy is ordered between these two events"));
     findings.back().notes.push_back({run.where(call.related), "the first was recorded here"});
   }
 }
 
-std::string plight_of(const Run& run, const StuckRecord& party) {
-  const std::string who = run.name_of(party.access);
-  if (party.call == 0) {
-    return who + " polls " + (party.buffer ? "a flag that nothing sets" : "without end");
+std::string describe_blocked(const Run& run, const DeadlockRecord& actor) {
+  const std::string who = run.name_of(actor.access);
+  if (actor.call == 0) {
+    return who + " polls " + (actor.buffer ? "a flag that nothing sets" : "endlessly");
   }
-  std::string text = who + " is blocked in " + run.log.texts.at(party.call);
-  if (party.waits_for != 0) text += ", waiting for " + run.stream_of(party.waits_for);
+  std::string text = who + " is blocked in " + run.log.texts.at(actor.call);
+  if (actor.waits_for != 0) text += ", waiting for " + run.stream_of(actor.waits_for);
   return text;
 }
 
 void find_deadlock(const Run& run, std::vector<Finding>& findings) {
-  const std::vector<StuckRecord>& parties = run.log.stuck;
-  if (parties.empty()) return;
-  Finding finding = make_finding("deadlock", run.where(parties[0].access),
-                                 "nothing can go on: " + plight_of(run, parties[0]));
-  for (const StuckRecord& party : parties) {
-    if (&party != &parties[0])
-      finding.notes.push_back({run.where(party.access), plight_of(run, party)});
-    run.note_queued(finding, party.access);
-    run.note_buffer(finding, party.buffer);
+  const std::vector<DeadlockRecord>& actors = run.log.deadlock;
+  if (actors.empty()) return;
+  Finding finding =
+      make_finding("deadlock", run.where(actors[0].access),
+                   "no thread or stream can make progress: " + describe_blocked(run, actors[0]));
+  for (const DeadlockRecord& actor : actors) {
+    if (&actor != &actors[0])
+      finding.notes.push_back({run.where(actor.access), describe_blocked(run, actor)});
+    run.note_queued(finding, actor.access);
+    run.note_buffer(finding, actor.buffer);
   }
   std::set<std::uint32_t> streams;
   for (OperationId id = 1; id <= run.log.last_operation(); ++id) {

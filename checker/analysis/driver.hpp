@@ -2,21 +2,13 @@
 // What goes wrong with the machine, rather than with the program, throws std::runtime_error.
 #pragma once
 
-#include <filesystem>
 #include <memory>
 
+#include "installation.hpp"
 #include "result.hpp"
+#include "toolchain.hpp"
 
 namespace hip_check {
-
-struct Installation {
-  // Looks beside the running executable, which lies in a build's or an installed prefix's bin/.
-  static Installation find();
-
-  std::filesystem::path common;  // the folder that holds hip_utils.hpp and backends/
-  std::filesystem::path engine;
-  std::filesystem::path runtime;
-};
 
 struct BuildOptions {
   std::vector<std::string> files;
@@ -27,27 +19,13 @@ struct BuildOptions {
 
 struct RunOptions {
   std::vector<std::string> arguments;
-  std::vector<std::string> environment;  // NAME=VALUE
+  std::vector<std::string> environment;  // NAME=VALUE sets a variable, and NAME unsets it
   int wavefront = 0;                     // 0: the runtime's default
   int ranks = 2;                         // for a program that uses MPI
   double timeout_s = 0;                  // 0: none
-  double stall_s = 5;                    // a standstill this long is a deadlock
+  double stall_s = 5;                    // this long without progress is a deadlock
   bool capture_output = false;           // into Result::output; the program then has no input
   bool list_operations = true;           // fills Result::operations
-};
-
-// A folder under TMPDIR, deleted with all that it holds.
-class TemporaryFolder {
- public:
-  TemporaryFolder();
-  ~TemporaryFolder();
-  TemporaryFolder(const TemporaryFolder&) = delete;
-  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-  std::string operator/(const std::string& name) const { return path_ / name; }
-  const std::filesystem::path& path() const { return path_; }
-
- private:
-  std::filesystem::path path_;
 };
 
 class Symbols;
@@ -62,14 +40,16 @@ class Program {
   Result run(const RunOptions& options) const;
 
  private:
-  bool build();
-  bool link(const std::vector<std::string>& objects, const std::vector<std::string>& extras);
+  // These three return whether the step succeeded.
+  bool compile(const support::Command& command);
+  bool link(const support::Command& compiler, const MpiFlags& mpi);
+  bool note_output(const support::ProcessResult& step);
   std::string executable() const;
 
   Installation installation_;
   BuildOptions options_;
-  TemporaryFolder folder_;
-  std::vector<std::string> compiler_;
+  support::TemporaryFolder folder_{"hip-check"};
+  std::vector<std::string> objects_;
   bool uses_mpi_ = false;
   bool compiled_ = false;
   std::string compiler_output_;

@@ -1,4 +1,5 @@
-// Every kind of finding. The names are stable; docs/checker.md has an example of each.
+// Every kind of finding. docs/checker.md has an example of each. Users' scripts and grades hold
+// the names, so those never change.
 #include <stdexcept>
 
 #include "analysis.hpp"
@@ -10,7 +11,7 @@ struct Kind {
   const char* name;
   Severity severity;
   const char* lesson;
-  const char* mend;
+  const char* fix;
 };
 
 constexpr Severity error = Severity::error;
@@ -19,22 +20,25 @@ constexpr Severity advice = Severity::advice;
 
 constexpr Kind kinds[] = {
     {"stream-race", error, "05_events",
-     "hipEventRecord after the first, and hipStreamWaitEvent before the second; or use one stream"},
+     "call hipEventRecord after the first and hipStreamWaitEvent before the second, or use one "
+     "stream"},
     {"null-stream-race", error, "03_streams",
-     "queue both on one stream (hipMemcpyAsync, hipMemsetAsync), or hipStreamSynchronize between"},
+     "queue both on one stream (hipMemcpyAsync, hipMemsetAsync), or call hipStreamSynchronize "
+     "between them"},
     {"event-not-recorded", error, "05_events",
      "call hipEventRecord before the wait: a wait sees only records already made"},
     {"event-recorded-again", error, "05_events",
      "give each stream its own event (hipEventCreate), and wait for each"},
     {"host-read-before-wait", error, "03_streams",
-     "call hipStreamSynchronize or hipEventSynchronize first; a sleep is no wait"},
+     "call hipStreamSynchronize or hipEventSynchronize first; sleeping does not synchronize"},
     {"host-write-before-wait", error, "04_async_overlap",
      "call hipStreamSynchronize or hipEventSynchronize before reusing the buffer"},
     {"free-before-wait", error, "06_pinned_memory",
      "call hipStreamSynchronize, then hipHostUnregister, and free it last"},
     {"mpi-buffer-in-use", error, "10_halo_exchange", "call MPI_Wait or MPI_Waitall first"},
     {"relies-on-pageable-copy", warning, "06_pinned_memory",
-     "wait with hipStreamSynchronize or an event; once the memory is pinned, this is a race"},
+     "wait with hipStreamSynchronize or an event; with pinned (page-locked) memory, this is a data "
+     "race"},
     {"idle-wait", warning, "05_events", "call hipEventRecord before the wait, or drop the wait"},
     {"missing-barrier", error, "02_memory", "put __syncthreads() between the two"},
     {"divergent-barrier", error, "02_memory",
@@ -55,7 +59,8 @@ constexpr Kind kinds[] = {
     {"copy-out-of-bounds", error, "02_memory",
      "make offset plus size fit the buffer; hipMemcpy and hipMalloc both count bytes"},
     {"use-after-free", error, "02_memory",
-     "free it after its last use; hipFreeAsync must follow that in its stream, or an event"},
+     "free it after its last use; queue hipFreeAsync in the same stream as that use, or after an "
+     "event"},
     {"double-free", error, "02_memory", "call hipFree or hipHostFree once for each allocation"},
     {"wrong-free", error, "06_pinned_memory",
      "pair hipMalloc with hipFree, hipHostMalloc with hipHostFree, and malloc with free"},
@@ -66,18 +71,18 @@ constexpr Kind kinds[] = {
     {"leak", warning, "02_memory",
      "call hipFree; hipHostFree for pinned memory; hipHostUnregister for registered memory"},
     {"unchecked-launch", error, "01_device_query",
-     "mend the launch, and put HIP_CHECK(hipGetLastError()) after every launch"},
+     "correct the launch, and put HIP_CHECK(hipGetLastError()) after every launch"},
     {"elapsed-unrecorded", error, "05_events", "call hipEventRecord on both events first"},
     {"elapsed-unfinished", error, "05_events", "call hipEventSynchronize(stop) first"},
     {"empty-interval", warning, "05_events",
-     "hipEventRecord both events on the stream that does the work, one before it and one after"},
+     "record both events on the stream that does the work, one before it and one after"},
     {"forbidden-in-capture", error, "09_graphs",
      "move it before hipStreamBeginCapture or after hipStreamEndCapture; join every fork"},
     {"handled-capture-error", advice, "09_graphs", "none, if the error was provoked on purpose"},
     {"hip-call-in-callback", error, "09_graphs",
      "let the callback set a flag, and make the HIP call from a thread of your own"},
     {"serialised-by-pageable", advice, "06_pinned_memory",
-     "allocate the host's buffer with hipHostMalloc, or pin it with hipHostRegister"},
+     "allocate the host's buffer with hipHostMalloc, or page-lock it with hipHostRegister"},
     {"serialised-by-null-stream", advice, "03_streams",
      "queue it on a stream of its own, or create the others with hipStreamNonBlocking"},
     {"serialised-by-blocking-copy", advice, "04_async_overlap",
@@ -85,7 +90,7 @@ constexpr Kind kinds[] = {
     {"serialised-by-free", advice, "04_async_overlap",
      "allocate before the loop and free after it, or use hipMallocAsync and hipFreeAsync"},
     {"serialised-by-synchronize", advice, "04_async_overlap",
-     "synchronise once, after the loop; order streams with hipStreamWaitEvent"},
+     "synchronize once, after the loop; order streams with hipStreamWaitEvent"},
 };
 
 }  // namespace
@@ -94,7 +99,7 @@ Finding make_finding(const std::string& kind, Location where, std::string messag
   for (const Kind& known : kinds) {
     if (kind != known.name) continue;
     return {kind, known.severity, std::move(where), std::move(message),
-            {},   known.mend,     known.lesson};
+            {},   known.fix,      known.lesson};
   }
   throw std::logic_error("no kind of finding is named " + kind);
 }

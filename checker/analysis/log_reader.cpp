@@ -6,7 +6,7 @@
 #include <string_view>
 #include <unordered_map>
 
-#include "process.hpp"
+#include "support/files.hpp"
 
 namespace hip_check {
 namespace {
@@ -36,9 +36,10 @@ void add_record(Log& log, Tag tag, std::string_view bytes) {
   if (tag == Tag::edge) add_edge(log, parse<EdgeRecord>(bytes));
   if (tag == Tag::wait) log.waits.push_back({parse<WaitRecord>(bytes), log.last_operation(), {}});
   if (tag == Tag::call) log.calls.push_back(parse<CallRecord>(bytes));
-  if (tag == Tag::stuck) log.stuck.push_back(parse<StuckRecord>(bytes));
-  if (tag == Tag::handover) {
-    log.handovers.push_back({parse<HandoverRecord>(bytes), log.last_operation(), log.waits.size()});
+  if (tag == Tag::deadlock) log.deadlock.push_back(parse<DeadlockRecord>(bytes));
+  if (tag == Tag::thread_edge) {
+    log.thread_edges.push_back(
+        {parse<ThreadEdgeRecord>(bytes), log.last_operation(), log.waits.size()});
   } else if (tag == Tag::freed) {
     const auto freed = parse<FreedRecord>(bytes);
     log.buffers.at(freed.buffer).freed = true;
@@ -47,9 +48,9 @@ void add_record(Log& log, Tag tag, std::string_view bytes) {
     const auto time = parse<TimeRecord>(bytes);
     LoggedOperation& operation = log.operations.at(time.operation);
     (time.ended ? operation.end_ns : operation.start_ns) = time.ns;
-  } else if (tag == Tag::sighting) {
-    const auto sighting = parse<SightingRecord>(bytes);
-    log.sightings.push_back({sighting, log.buffers.at(sighting.buffer).freed});
+  } else if (tag == Tag::violation) {
+    const auto violation = parse<ViolationRecord>(bytes);
+    log.violations.push_back({violation, log.buffers.at(violation.buffer).freed});
   }
 }
 
@@ -60,8 +61,8 @@ void number_streams(Log& log) {
   for (OperationId id = 1; id <= log.last_operation(); ++id) {
     LoggedOperation& operation = log.operations[id];
     const auto [entry, is_new] = numbers.try_emplace(operation.stream, 0);
-    if (is_new && (operation.queue != Queue::null || null_seen)) entry->second = ++created;
-    null_seen |= operation.queue == Queue::null;
+    if (is_new && (operation.queue != StreamKind::null || null_seen)) entry->second = ++created;
+    null_seen |= operation.queue == StreamKind::null;
     operation.stream_number = entry->second;
   }
 }
@@ -71,7 +72,7 @@ void number_streams(Log& log) {
 Log read_log(const std::filesystem::path& path) {
   Log log;
   log.rank = static_cast<int>(std::strtol(path.filename().c_str(), nullptr, 10));
-  const std::string file = read_file(path);
+  const std::string file = support::read_file(path);
   const std::string_view bytes = file;
   for (std::size_t at = 0; at + sizeof(RecordHeader) <= bytes.size();) {
     const auto header = parse<RecordHeader>(bytes.substr(at, sizeof(RecordHeader)));

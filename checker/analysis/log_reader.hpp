@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "../engine/records.hpp"
+#include "engine/records.hpp"
 
 namespace hip_check {
 
@@ -15,7 +15,7 @@ struct LoggedBuffer : BufferRecord {
 };
 
 struct LoggedOperation : OperationRecord {
-  int stream_number = 0;  // 0 for the null stream, then in order of first use
+  int stream_number = 0;  // 0 for the default (null) stream, then in order of first use
   std::vector<EdgeRecord> after;
   std::int64_t start_ns = -1;
   std::int64_t end_ns = -1;
@@ -26,12 +26,12 @@ struct LoggedWait : WaitRecord {
   std::vector<OperationId> operations;
 };
 
-struct LoggedHandover : HandoverRecord {
+struct LoggedThreadEdge : ThreadEdgeRecord {
   OperationId follows = 0;
   std::size_t waits_before = 0;
 };
 
-struct LoggedSighting : SightingRecord {
+struct LoggedViolation : ViolationRecord {
   bool buffer_was_freed = false;
 };
 
@@ -42,10 +42,10 @@ struct Log {
   std::vector<LoggedBuffer> buffers = {LoggedBuffer{}};
   std::vector<LoggedOperation> operations = {LoggedOperation{}};
   std::vector<LoggedWait> waits;
-  std::vector<LoggedHandover> handovers;
-  std::vector<LoggedSighting> sightings;
+  std::vector<LoggedThreadEdge> thread_edges;
+  std::vector<LoggedViolation> violations;
   std::vector<CallRecord> calls;
-  std::vector<StuckRecord> stuck;
+  std::vector<DeadlockRecord> deadlock;
 
   OperationId last_operation() const { return operations.size() - 1; }
 };

@@ -1,4 +1,5 @@
-// Memory used outside its bounds or its life, on the wrong side, or before it was written.
+// Memory used outside its bounds or its lifetime, from the wrong processor, or before it was
+// written.
 #include <algorithm>
 #include <map>
 #include <optional>
@@ -9,18 +10,18 @@
 namespace hip_check {
 namespace {
 
-Finding at_access(const Run& run, const char* kind, const SightingRecord& sighting,
+Finding at_access(const Run& run, const char* kind, const ViolationRecord& violation,
                   const std::string& message) {
-  Finding finding = make_finding(kind, run.where(sighting.access), message);
-  run.note_queued(finding, sighting.access);
-  run.note_buffer(finding, sighting.buffer);
+  Finding finding = make_finding(kind, run.where(violation.access), message);
+  run.note_queued(finding, violation.access);
+  run.note_buffer(finding, violation.buffer);
   return finding;
 }
 
-Finding after_free(const Run& run, const char* kind, const SightingRecord& sighting,
+Finding after_free(const Run& run, const char* kind, const ViolationRecord& violation,
                    const std::string& message) {
-  Finding finding = at_access(run, kind, sighting, message);
-  const Location freed = run.where(run.log.buffers.at(sighting.buffer).freed_at);
+  Finding finding = at_access(run, kind, violation, message);
+  const Location freed = run.where(run.log.buffers.at(violation.buffer).freed_at);
   if (freed) finding.notes.push_back({freed, "it was freed here"});
   return finding;
 }
@@ -29,78 +30,81 @@ std::string offset_in(const LoggedBuffer& buffer, std::uint64_t address) {
   return std::to_string(static_cast<std::int64_t>(address - buffer.address));
 }
 
-Finding describe_bad_free(const Run& run, const LoggedSighting& sighting) {
-  const LoggedBuffer& buffer = run.log.buffers.at(sighting.buffer);
-  const std::string& call = run.log.texts.at(sighting.call);
-  if (sighting.buffer_was_freed) {
-    return after_free(run, "double-free", sighting,
+Finding describe_bad_free(const Run& run, const LoggedViolation& violation) {
+  const LoggedBuffer& buffer = run.log.buffers.at(violation.buffer);
+  const std::string& call = run.log.texts.at(violation.call);
+  if (violation.buffer_was_freed) {
+    return after_free(run, "double-free", violation,
                       call + " is given memory that is already freed");
   }
   std::string given = "a pointer that HIP did not allocate";
-  if (sighting.buffer != 0) given = run.memory_of(sighting.buffer) + ", which it cannot free";
-  if (sighting.buffer != 0 && sighting.address != buffer.address) {
-    given = "a pointer to byte " + offset_in(buffer, sighting.address) + " of a buffer";
+  if (violation.buffer != 0) given = run.memory_of(violation.buffer) + ", which it cannot free";
+  if (violation.buffer != 0 && violation.address != buffer.address) {
+    given = "a pointer to byte " + offset_in(buffer, violation.address) + " of a buffer";
   }
-  return at_access(run, "wrong-free", sighting, call + " is given " + given);
+  return at_access(run, "wrong-free", violation, call + " is given " + given);
 }
 
-Finding describe_overrun(const Run& run, const LoggedSighting& sighting, const std::string& does) {
-  const LoggedBuffer& buffer = run.log.buffers.at(sighting.buffer);
+Finding describe_overrun(const Run& run, const LoggedViolation& violation,
+                         const std::string& does) {
+  const LoggedBuffer& buffer = run.log.buffers.at(violation.buffer);
   std::string place = "through a pointer that leads to no buffer";
-  if (sighting.buffer != 0) {
-    place = "byte " + offset_in(buffer, sighting.address);
-    if (sighting.address - buffer.address < buffer.bytes) place = "from " + place + " past the end";
+  if (violation.buffer != 0) {
+    place = "byte " + offset_in(buffer, violation.address);
+    if (violation.address - buffer.address < buffer.bytes)
+      place = "from " + place + " past the end";
     place += " of a buffer of " + std::to_string(buffer.bytes) + " bytes";
   }
-  Finding finding = at_access(run, "out-of-bounds", sighting, does + place);
-  if (sighting.buffer == 0) {
-    finding.mend =
+  Finding finding = at_access(run, "out-of-bounds", violation, does + place);
+  if (violation.buffer == 0) {
+    finding.fix =
         "pass a pointer that hipMalloc has set, and check hipMalloc's result and the index";
   } else if (buffer.memory == Memory::shared) {
-    finding.mend =
+    finding.fix =
         "give the size of extern __shared__ memory, in bytes, as the third value in <<<>>>";
-  } else if (sighting.address < buffer.address) {
-    finding.mend = "the index is negative: skip or clamp it at the edge";
+  } else if (violation.address < buffer.address) {
+    finding.fix = "the index is negative: skip or clamp it at the edge";
   }
   return finding;
 }
 
-std::optional<Finding> describe(const Run& run, const LoggedSighting& sighting) {
-  const LoggedBuffer& buffer = run.log.buffers.at(sighting.buffer);
-  const std::string& call = run.log.texts.at(sighting.call);
-  const std::string does = run.name_of(sighting.access) + " " + verb_of(sighting.access.use) + " ";
+std::optional<Finding> describe(const Run& run, const LoggedViolation& violation) {
+  const LoggedBuffer& buffer = run.log.buffers.at(violation.buffer);
+  const std::string& call = run.log.texts.at(violation.call);
+  const std::string does =
+      run.name_of(violation.access) + " " + verb_of(violation.access.use) + " ";
   const std::string size = std::to_string(buffer.bytes);
-  switch (sighting.what) {
-    case Sighting::host_uses_device:
-      return at_access(run, "host-uses-device-memory", sighting, does + "device memory");
-    case Sighting::kernel_uses_pageable:
-      return at_access(run, "kernel-uses-pageable-memory", sighting,
+  switch (violation.what) {
+    case Violation::host_uses_device:
+      return at_access(run, "host-uses-device-memory", violation, does + "device memory");
+    case Violation::kernel_uses_pageable:
+      return at_access(run, "kernel-uses-pageable-memory", violation,
                        does + "pageable host memory, which a GPU cannot reach");
-    case Sighting::out_of_bounds:
-      return describe_overrun(run, sighting, does);
-    case Sighting::array_index:
-      return at_access(run, "out-of-bounds", sighting,
-                       run.name_of(sighting.access) + " uses index " +
-                           std::to_string(static_cast<std::int32_t>(sighting.address)) +
+    case Violation::out_of_bounds:
+      return describe_overrun(run, violation, does);
+    case Violation::array_index:
+      return at_access(run, "out-of-bounds", violation,
+                       run.name_of(violation.access) + " uses index " +
+                           std::to_string(static_cast<std::int32_t>(violation.address)) +
                            ", outside its array");
-    case Sighting::copy_out_of_bounds:
-      return at_access(run, "copy-out-of-bounds", sighting,
-                       call + " covers " + std::to_string(sighting.bytes) + " bytes from byte " +
-                           offset_in(buffer, sighting.address) + " of a buffer of " + size);
-    case Sighting::use_after_free:
-      return use_after_free(run, sighting.access, sighting.buffer);
-    case Sighting::wrong_free:
-      return describe_bad_free(run, sighting);
-    case Sighting::wrong_direction:
-      if (sighting.buffer_was_freed) {
-        return after_free(run, "use-after-free", sighting, call + " is given freed memory");
+    case Violation::copy_out_of_bounds:
+      return at_access(run, "copy-out-of-bounds", violation,
+                       call + " covers " + std::to_string(violation.bytes) + " bytes from byte " +
+                           offset_in(buffer, violation.address) + " of a buffer of " + size);
+    case Violation::use_after_free:
+      return use_after_free(run, violation.access, violation.buffer);
+    case Violation::wrong_free:
+      return describe_bad_free(run, violation);
+    case Violation::wrong_direction:
+      if (violation.buffer_was_freed) {
+        return after_free(run, "use-after-free", violation, call + " is given freed memory");
       }
-      return at_access(run, "wrong-copy-direction", sighting,
+      return at_access(run, "wrong-copy-direction", violation,
                        call + " is given " +
-                           (sighting.buffer ? run.memory_of(sighting.buffer) : "host memory") +
-                           " on a side where the other kind belongs");
-    case Sighting::unwritten_read:
-      return at_access(run, "unwritten-read", sighting,
+                           (violation.buffer ? run.memory_of(violation.buffer) : "host memory") +
+                           " where the direction of the copy needs the other kind of memory");
+    case Violation::unwritten_read:
+      return at_access(run, "unwritten-read", violation,
                        does + "bytes that nothing wrote on the device");
     default:
       return std::nullopt;
@@ -126,8 +130,8 @@ void find_leaks(const Run& run, std::vector<Finding>& findings) {
 void find_leaked_handles(const Run& run, std::vector<Finding>& findings) {
   std::map<std::pair<StackId, TextId>, long> left;
   for (const CallRecord& call : run.log.calls) {
-    if (call.what == Happening::created) ++left[{call.stack, call.text}];
-    if (call.what == Happening::destroyed) --left[{call.stack, call.text}];
+    if (call.what == CallEvent::created) ++left[{call.stack, call.text}];
+    if (call.what == CallEvent::destroyed) --left[{call.stack, call.text}];
   }
   for (const auto& [origin, count] : left) {
     if (count == 0) continue;
@@ -135,7 +139,7 @@ void find_leaked_handles(const Run& run, std::vector<Finding>& findings) {
     findings.push_back(make_finding(
         "leak", run.where(origin.first),
         std::string(is_stream ? "a stream" : "an event") + " created here is never destroyed"));
-    findings.back().mend = is_stream ? "call hipStreamDestroy" : "call hipEventDestroy";
+    findings.back().fix = is_stream ? "call hipStreamDestroy" : "call hipEventDestroy";
     findings.back().lesson = is_stream ? "03_streams" : "05_events";
   }
 }
@@ -148,24 +152,24 @@ bool has_kind(const std::vector<Finding>& findings, const std::set<std::string>&
 }  // namespace
 
 Finding use_after_free(const Run& run, const Access& access, BufferId buffer) {
-  return after_free(run, "use-after-free", {Sighting::use_after_free, access, {}, buffer},
+  return after_free(run, "use-after-free", {Violation::use_after_free, access, {}, buffer},
                     run.name_of(access) + " uses memory that may already be freed");
 }
 
 void find_memory_mistakes(const Run& run, std::vector<Finding>& findings) {
   std::set<BufferId> raced;
   std::set<std::pair<std::string, Location>> seen;
-  std::vector<const LoggedSighting*> unwritten;
-  // In queue order, so that the same instance of a mistake is told of in every run.
-  std::vector<LoggedSighting> sightings = run.log.sightings;
-  std::stable_sort(sightings.begin(), sightings.end(), [](const auto& a, const auto& b) {
+  std::vector<const LoggedViolation*> unwritten;
+  // In queue order, so that the same instance of a mistake is reported in every run.
+  std::vector<LoggedViolation> violations = run.log.violations;
+  std::stable_sort(violations.begin(), violations.end(), [](const auto& a, const auto& b) {
     return a.access.operation < b.access.operation;
   });
-  for (const LoggedSighting& sighting : sightings) {
-    if (sighting.what == Sighting::race) raced.insert(sighting.buffer);
-    if (sighting.what == Sighting::unwritten_read) {
-      unwritten.push_back(&sighting);
-    } else if (const auto finding = describe(run, sighting)) {
+  for (const LoggedViolation& violation : violations) {
+    if (violation.what == Violation::race) raced.insert(violation.buffer);
+    if (violation.what == Violation::unwritten_read) {
+      unwritten.push_back(&violation);
+    } else if (const auto finding = describe(run, violation)) {
       if (seen.emplace(finding->kind, finding->where).second) findings.push_back(*finding);
     }
   }
@@ -174,13 +178,13 @@ void find_memory_mistakes(const Run& run, std::vector<Finding>& findings) {
   const bool work_was_refused =
       has_kind(findings, {"unchecked-launch", "copy-out-of-bounds", "wrong-copy-direction",
                           "forbidden-in-capture", "use-after-free", "host-uses-device-memory"});
-  for (const LoggedSighting* sighting : unwritten) {
-    if (work_was_refused || !raced.insert(sighting->buffer).second) continue;
-    if (const auto finding = describe(run, *sighting)) findings.push_back(*finding);
+  for (const LoggedViolation* violation : unwritten) {
+    if (work_was_refused || !raced.insert(violation->buffer).second) continue;
+    if (const auto finding = describe(run, *violation)) findings.push_back(*finding);
   }
-  if (run.ended_well && !has_kind(findings, {"wrong-free", "free-before-wait"}))
+  if (run.exited_cleanly && !has_kind(findings, {"wrong-free", "free-before-wait"}))
     find_leaks(run, findings);
-  if (run.ended_well) find_leaked_handles(run, findings);
+  if (run.exited_cleanly) find_leaked_handles(run, findings);
 }
 
 }  // namespace hip_check

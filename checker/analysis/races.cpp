@@ -1,4 +1,4 @@
-// Races between streams, and between a stream and the host, each named by its likely cause.
+// Data races between streams, and between a stream and the host, each named by its likely cause.
 #include <algorithm>
 #include <map>
 #include <optional>
@@ -26,9 +26,9 @@ struct Race {
   bool hidden_by_pageable;
 };
 
-Race race_of(const SightingRecord& sighting) {
-  Race race{sighting.access, sighting.other, sighting.buffer,
-            sighting.what == Sighting::race_hidden_by_pageable};
+Race race_of(const ViolationRecord& violation) {
+  Race race{violation.access, violation.other, violation.buffer,
+            violation.what == Violation::race_hidden_by_pageable};
   const bool queued_earlier = place_in_queue(race.late) < place_in_queue(race.early);
   if (race.early.role == Role::host || (race.late.role != Role::host && queued_earlier)) {
     std::swap(race.late, race.early);
@@ -36,22 +36,22 @@ Race race_of(const SightingRecord& sighting) {
   return race;
 }
 
-// One missing wait makes a line race with all that it should have followed. Of those races this
-// keeps the first, with its nearest partner.
-std::vector<Race> chief_races(const Run& run) {
+// One missing wait makes a line race with everything that it should have followed. Of those races,
+// this keeps the earliest, paired with the closest access before it.
+std::vector<Race> representative_races(const Run& run) {
   const auto rank = [&](const Race& race) {
     return std::tuple(race.hidden_by_pageable, place_in_queue(race.late),
-                      ~place_in_queue(race.early), !changes(race.late.use),
-                      !changes(race.early.use), race.buffer, -run.where(race.late).line,
+                      ~place_in_queue(race.early), !is_write(race.late.use),
+                      !is_write(race.early.use), race.buffer, -run.where(race.late).line,
                       -run.where(race.early).line);
   };
   std::vector<Race> races;
-  for (const SightingRecord& sighting : run.log.sightings) {
-    if (sighting.what <= Sighting::race_hidden_by_pageable) races.push_back(race_of(sighting));
+  for (const ViolationRecord& violation : run.log.violations) {
+    if (violation.what <= Violation::race_hidden_by_pageable) races.push_back(race_of(violation));
   }
   std::sort(races.begin(), races.end(),
             [&](const Race& a, const Race& b) { return rank(a) < rank(b); });
-  std::vector<Race> chief;
+  std::vector<Race> representatives;
   std::set<std::pair<Location, StackId>> lines_and_buffers;
   std::set<std::pair<Location, Location>> pairs_of_lines;
   for (const Race& race : races) {
@@ -59,10 +59,10 @@ std::vector<Race> chief_races(const Run& run) {
     const Location early = run.queued_at(race.early);
     if (lines_and_buffers.emplace(late, run.log.buffers.at(race.buffer).stack).second &&
         pairs_of_lines.insert(std::minmax(late, early)).second) {
-      chief.push_back(race);
+      representatives.push_back(race);
     }
   }
-  return chief;
+  return representatives;
 }
 
 // hipStreamWaitEvent, or the host's wait for an event.
@@ -85,7 +85,8 @@ class Events {
       }
     }
     for (const LoggedWait& wait : run.log.waits) {
-      if (wait.event && (wait.waiting == Waiting::synchronize || wait.waiting == Waiting::query)) {
+      if (wait.event &&
+          (wait.waiting == WaitKind::synchronize || wait.waiting == WaitKind::query)) {
         add_wait(wait.event, 0, wait.follows, wait.stack);
       }
     }
@@ -93,8 +94,8 @@ class Events {
 
   // Whether a wait before `waiter` was meant to follow `awaited`, and why it did not. The kind is
   // null where the cause has no name of its own.
-  std::optional<std::pair<const char*, std::vector<Note>>> blame(const Access& waiter,
-                                                                 const Access& awaited) {
+  std::optional<std::pair<const char*, std::vector<Note>>> explain(const Access& waiter,
+                                                                   const Access& awaited) {
     if (!is_queued(awaited)) return std::nullopt;
     const std::uint32_t stream = operations_[awaited.operation].stream;
     for (auto wait = waits_.rbegin(); wait != waits_.rend(); ++wait) {
@@ -103,7 +104,7 @@ class Events {
       const auto first = std::upper_bound(records.begin(), records.end(), awaited.operation);
       if (!wait->record &&
           (records.empty() || (first == records.begin() && operations_[*first].stream == stream))) {
-        settled_.insert(run_.where(wait->stack));
+        reported_.insert(run_.where(wait->stack));
         return {{"event-not-recorded",
                  {{run_.where(wait->stack),
                    "this waits for nothing: its event was not yet recorded"}}}};
@@ -126,23 +127,24 @@ class Events {
     return std::nullopt;
   }
 
-  // The first trip round a ring of buffers waits for nothing, and rightly. Later trips do wait.
+  // A loop that reuses buffers rightly waits for unrecorded events in its first pass. So a line is
+  // not reported if it does wait for something in later passes.
   void find_idle_waits(std::vector<Finding>& findings) {
-    std::map<Location, std::size_t> most_records;  // of any event that a line waits for
+    std::map<Location, std::size_t> max_records;  // of any event that a line waits for
     for (const EventWait& wait : waits_) {
       if (!wait.record) continue;
-      std::size_t& most = most_records[run_.where(wait.stack)];
+      std::size_t& most = max_records[run_.where(wait.stack)];
       most = std::max(most, records_[wait.event].size());
     }
     for (const EventWait& wait : waits_) {
       const Location place = run_.where(wait.stack);
-      if (wait.record || settled_.count(place)) continue;
+      if (wait.record || reported_.count(place)) continue;
       const std::vector<OperationId>& records = records_[wait.event];
       const bool swapped = !records.empty() && !work_between(wait.follows, records[0]);
-      const bool left_out = records.empty() && most_records[place] > 1;
-      // A run that was cut short may not have reached its second trip.
-      if (!swapped && !(run_.ended_well && (left_out || most_records[place] == 0))) continue;
-      settled_.insert(place);
+      const bool left_out = records.empty() && max_records[place] > 1;
+      // A run that was cut short may not have reached its second pass.
+      if (!swapped && !(run_.exited_cleanly && (left_out || max_records[place] == 0))) continue;
+      reported_.insert(place);
       findings.push_back(make_finding("idle-wait", place,
                                       "this waits for nothing: its event has not been recorded"));
       if (records.empty()) continue;
@@ -182,32 +184,33 @@ class Events {
   const std::vector<LoggedOperation>& operations_;
   std::map<std::uint32_t, std::vector<OperationId>> records_;
   std::vector<EventWait> waits_;
-  std::set<Location> settled_;  // waits that need no warning of their own
+  std::set<Location> reported_;  // waits that need no warning of their own
 };
 
 // Sets `cause` to the notes that explain the kind.
 const char* kind_of(const Run& run, const Race& race, Events& events, std::vector<Note>& cause) {
   if (race.hidden_by_pageable) return "relies-on-pageable-copy";
   if (race.early.role == Role::mpi_request) return "mpi-buffer-in-use";
-  auto blamed = events.blame(race.late, race.early);
-  if (!blamed && is_queued(race.late)) blamed = events.blame(race.early, race.late);
-  if (blamed) {
-    cause = blamed->second;
-    if (blamed->first) return blamed->first;
+  auto explanation = events.explain(race.late, race.early);
+  if (!explanation && is_queued(race.late)) explanation = events.explain(race.early, race.late);
+  if (explanation) {
+    cause = explanation->second;
+    if (explanation->first) return explanation->first;
   }
   if (!is_queued(race.late)) {
-    if (race.late.use == Use::free) return "free-before-wait";
-    return changes(race.late.use) ? "host-write-before-wait" : "host-read-before-wait";
+    if (race.late.use == AccessType::free) return "free-before-wait";
+    return is_write(race.late.use) ? "host-write-before-wait" : "host-read-before-wait";
   }
   const auto [low, high] = std::minmax(run.log.operations.at(race.late.operation).queue,
                                        run.log.operations.at(race.early.operation).queue);
-  return low == Queue::null && high == Queue::non_blocking ? "null-stream-race" : "stream-race";
+  return low == StreamKind::null && high == StreamKind::non_blocking ? "null-stream-race"
+                                                                     : "stream-race";
 }
 
 bool frees_by_returning(const Run& run, const Access& access) {
-  return access.use == Use::free &&
+  return access.use == AccessType::free &&
          std::any_of(run.log.calls.begin(), run.log.calls.end(), [&](const CallRecord& call) {
-           return call.what == Happening::returned && call.stack == access.site;
+           return call.what == CallEvent::returned && call.stack == access.site;
          });
 }
 
@@ -216,29 +219,32 @@ std::string message_of(const Run& run, const Race& race, const std::string& kind
     return run.name_of(access) +
            (is_queued(access) ? " on " + run.stream_of(access.operation) : "");
   };
-  const std::string deed =
+  const std::string action =
       frees_by_returning(run, race.late)
           ? "the function called here returns, which frees a local variable"
           : side(race.late) + " " + verb_of(race.late.use) + " " + run.memory_of(race.buffer);
-  const std::string facts = deed + " that " + side(race.early) + " " + verb_of(race.early.use);
-  if (race.hidden_by_pageable) return facts + "; only a pageable copy's blocking orders them";
+  const std::string facts = action + " that " + side(race.early) + " " + verb_of(race.early.use);
+  if (race.hidden_by_pageable) {
+    return facts + "; they are ordered only because a copy of pageable memory blocks the host";
+  }
+  const std::string data_race = "data race: " + facts;
   if (kind == "null-stream-race") {
-    return facts + "; the null stream does not order a non-blocking stream";
+    return data_race + "; non-blocking streams do not synchronize with the default stream";
   }
   const bool both_queued = is_queued(race.late) && is_queued(race.early);
-  if (both_queued && run.log.operations.at(race.late.operation).queue == Queue::null &&
-      run.log.operations.at(race.early.operation).queue == Queue::null) {
-    return facts + "; each device has a null stream of its own";
+  if (both_queued && run.log.operations.at(race.late.operation).queue == StreamKind::null &&
+      run.log.operations.at(race.early.operation).queue == StreamKind::null) {
+    return data_race + "; each device has a default stream of its own";
   }
-  return facts + (both_queued ? ", and nothing orders them" : ", without waiting for it");
+  return data_race + (both_queued ? ", and nothing orders them" : ", without waiting for it");
 }
 
 Finding describe(const Run& run, const Race& race, Events& events) {
   // hipFreeAsync that overtakes a use is the same mistake whichever ran first.
-  if (is_queued(race.late) && race.late.use == Use::free) {
+  if (is_queued(race.late) && race.late.use == AccessType::free) {
     return use_after_free(run, race.early, race.buffer);
   }
-  if (is_queued(race.early) && race.early.use == Use::free) {
+  if (is_queued(race.early) && race.early.use == AccessType::free) {
     return use_after_free(run, race.late, race.buffer);
   }
   std::vector<Note> cause;
@@ -256,7 +262,8 @@ Finding describe(const Run& run, const Race& race, Events& events) {
 
 void find_races(const Run& run, std::vector<Finding>& findings) {
   Events events(run);
-  for (const Race& race : chief_races(run)) findings.push_back(describe(run, race, events));
+  for (const Race& race : representative_races(run))
+    findings.push_back(describe(run, race, events));
   events.find_idle_waits(findings);
 }
 

@@ -1,12 +1,15 @@
 #include "result.hpp"
 
 #include <algorithm>
-#include <cstdio>
 #include <cstring>
 #include <sstream>
 
+#include "support/json.hpp"
+
 namespace hip_check {
 namespace {
+
+using support::json_string;
 
 const char* name_of(Severity severity) {
   constexpr const char* names[] = {"error", "warning", "advice"};
@@ -28,39 +31,8 @@ std::string prefix(const Location& where) {
   return where ? where.file + ":" + std::to_string(where.line) + ": " : "hip-check: ";
 }
 
-// The length of the UTF-8 character at `at`, or 0 if the bytes there are none.
-std::size_t character_length(const std::string& text, std::size_t at) {
-  const auto byte = [&](std::size_t i) {
-    return at + i < text.size() ? static_cast<unsigned char>(text[at + i]) : 0;
-  };
-  if (byte(0) < 0x80) return 1;
-  if (byte(0) < 0xc2 || byte(0) > 0xf4) return 0;
-  const std::size_t length = byte(0) < 0xe0 ? 2 : byte(0) < 0xf0 ? 3 : 4;
-  for (std::size_t i = 1; i < length; ++i) {
-    if ((byte(i) & 0xc0) != 0x80) return 0;
-  }
-  return length;
-}
-
-std::string in_json(const std::string& text) {
-  std::string json = "\"";
-  for (std::size_t at = 0; at < text.size();) {
-    const std::size_t length = character_length(text, at);
-    const auto byte = static_cast<unsigned char>(text[at]);
-    if (length == 0 || byte < 0x20 || byte == '"' || byte == '\\') {
-      char escape[8];
-      std::snprintf(escape, sizeof escape, "\\u%04x", byte);
-      json += escape;
-    } else {
-      json.append(text, at, length);
-    }
-    at += std::max<std::size_t>(length, 1);
-  }
-  return json + '"';
-}
-
 std::string place_json(const std::string& file, int line) {
-  return "\"file\": " + in_json(file) + ", \"line\": " + std::to_string(line);
+  return "\"file\": " + json_string(file) + ", \"line\": " + std::to_string(line);
 }
 
 template <typename Item, typename Write>
@@ -74,7 +46,7 @@ void write_list(std::ostream& out, const std::vector<Item>& items, const char* g
   out << ']';
 }
 
-std::string ending_of(const Result& result) {
+std::string describe_outcome(const Result& result) {
   switch (result.outcome) {
     case Outcome::crashed:
       return prefix(result.crash_site) + "the program was ended by signal " +
@@ -101,11 +73,15 @@ int exit_status_of(const Result& result) {
   return result.outcome == Outcome::exited && result.exit_status == 0 ? 0 : 3;
 }
 
-std::string to_text(const Finding& finding) {
+std::string diagnosis_of(const Finding& finding) {
   std::string text = prefix(finding.where) + name_of(finding.severity) + ": " + finding.message +
                      " [" + finding.kind + "]\n";
   for (const Note& note : finding.notes) text += prefix(note.where) + "note: " + note.text + "\n";
-  return text + "  mend: " + finding.mend + "\n  lesson: " + finding.lesson + "\n";
+  return text;
+}
+
+std::string to_text(const Finding& finding) {
+  return diagnosis_of(finding) + "  fix: " + finding.fix + "\n  lesson: " + finding.lesson + "\n";
 }
 
 std::string summary_of(const Result& result) {
@@ -114,25 +90,28 @@ std::string summary_of(const Result& result) {
     const std::size_t count = count_of(result, severity);
     return std::to_string(count) + " " + name_of(severity) + (count == 1 ? "" : "s");
   };
-  return ending_of(result) + "hip-check: " + counted(Severity::error) + ", " +
+  return describe_outcome(result) + "hip-check: " + counted(Severity::error) + ", " +
          counted(Severity::warning) + "\n";
 }
 
 std::string findings_json(const Result& result) {
   std::ostringstream out;
-  out << "{\"format_version\": 1, \"outcome\": " << in_json(name_of(result.outcome))
+  out << "{\"format_version\": 1, \"outcome\": " << json_string(name_of(result.outcome))
       << ", \"exit_status\": " << result.exit_status << ", \"signal\": " << result.signal
-      << ",\n \"compiler_output\": " << in_json(result.compiler_output) << ",\n \"findings\": ";
+      << ",\n \"compiler_output\": " << json_string(result.compiler_output) << ",\n \"findings\": ";
   write_list(out, result.findings, "\n  ", [&](const Finding& finding) {
-    out << "\"kind\": " << in_json(finding.kind)
-        << ", \"severity\": " << in_json(name_of(finding.severity)) << ", "
+    out << "\"kind\": " << json_string(finding.kind)
+        << ", \"severity\": " << json_string(name_of(finding.severity)) << ", "
         << place_json(finding.where.file, finding.where.line)
-        << ",\n   \"message\": " << in_json(finding.message) << ",\n   \"notes\": ";
+        << ",\n   \"message\": " << json_string(finding.message) << ",\n   \"notes\": ";
     write_list(out, finding.notes, "\n    ", [&](const Note& note) {
-      out << place_json(note.where.file, note.where.line) << ", \"text\": " << in_json(note.text);
+      out << place_json(note.where.file, note.where.line)
+          << ", \"text\": " << json_string(note.text);
     });
-    out << ",\n   \"mend\": " << in_json(finding.mend)
-        << ",\n   \"lesson\": " << in_json(finding.lesson);
+    // "mend" is kept only for release 1.0, whose name for "fix" it was.
+    out << ",\n   \"fix\": " << json_string(finding.fix)
+        << ",\n   \"mend\": " << json_string(finding.fix)
+        << ",\n   \"lesson\": " << json_string(finding.lesson);
   });
   out << "}\n";
   return out.str();
@@ -144,18 +123,18 @@ std::string trace_json(const Result& result) {
   out << std::fixed << std::boolalpha << "{\"format_version\": 1, \"operations\": ";
   write_list(out, result.operations, "\n ", [&](const Operation& operation) {
     out << "\"id\": " << operation.id << ", \"rank\": " << operation.rank
-        << ", \"kind\": " << in_json(operation.kind) << ", \"name\": " << in_json(operation.name)
-        << ", \"stream\": " << operation.stream
-        << ", \"stream_kind\": " << in_json(operation.stream_kind)
+        << ", \"kind\": " << json_string(operation.kind)
+        << ", \"name\": " << json_string(operation.name) << ", \"stream\": " << operation.stream
+        << ", \"stream_kind\": " << json_string(operation.stream_kind)
         << ", \"bytes\": " << operation.bytes << ", \"threads\": " << operation.threads
         << ", \"pageable\": " << operation.pageable << ", "
         << place_json(operation.file, operation.line) << ", \"queued_us\": " << operation.queued_us
         << ", \"start_us\": " << operation.start_us << ", \"end_us\": " << operation.end_us
         << ", \"after\": ";
     write_list(out, operation.after, "", [&](const Predecessor& earlier) {
-      out << "\"id\": " << earlier.id << ", \"reason\": " << in_json(earlier.reason);
+      out << "\"id\": " << earlier.id << ", \"reason\": " << json_string(earlier.reason);
       if (earlier.call.empty()) return;
-      out << ", \"call\": " << in_json(earlier.call) << ", "
+      out << ", \"call\": " << json_string(earlier.call) << ", "
           << place_json(earlier.file, earlier.line);
     });
   });

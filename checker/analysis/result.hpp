@@ -1,4 +1,4 @@
-// What one checked run comes to, and its text and JSON. docs/checker.md describes the formats.
+// The result of one checked run, and its text and JSON. docs/checker.md describes the formats.
 #pragma once
 
 #include <cstdint>
@@ -33,14 +33,14 @@ struct Finding {
   Location where;
   std::string message;
   std::vector<Note> notes;
-  std::string mend;
+  std::string fix;
   std::string lesson;
 };
 
 struct Predecessor {
   std::uint64_t id = 0;
   std::string reason;  // stream-order, event, null-stream, graph, host-wait or pageable-copy
-  std::string call;    // for the last two: the call that held the host, and its place
+  std::string call;    // for the last two: the call that blocked the host, and its place
   std::string file;
   int line = 0;
 };
@@ -80,6 +80,8 @@ struct Result {
 // 0 clean, 1 mistakes found, 2 it could not be checked, 3 no mistake found but the program failed.
 int exit_status_of(const Result& result);
 
+// The message and its notes. to_text() adds the fix and the lesson.
+std::string diagnosis_of(const Finding& finding);
 std::string to_text(const Finding& finding);
 // How the program ended, if badly, and the count of findings.
 std::string summary_of(const Result& result);

@@ -4,12 +4,11 @@
 #include "analysis.hpp"
 #include "configured.hpp"
 #include "driver.hpp"
-#include "process.hpp"
 
 namespace hip_check {
 namespace {
 
-constexpr std::size_t most_output_bytes = std::size_t{4} << 20;
+constexpr std::size_t max_output_bytes = std::size_t{4} << 20;
 
 std::vector<Log> read_logs(const std::filesystem::path& folder) {
   std::vector<Log> logs;
@@ -28,12 +27,12 @@ std::vector<Log> read_logs(const std::filesystem::path& folder) {
 // The engine knows better than the exit status why the program ended.
 void correct_outcome(const Run& run, Result& result) {
   constexpr int signal_base = 128;  // of the status with which mpirun passes a signal on
-  if (!run.log.stuck.empty()) result.outcome = Outcome::deadlocked;
+  if (!run.log.deadlock.empty()) result.outcome = Outcome::deadlocked;
   for (const CallRecord& call : run.log.calls) {
-    if (call.what == Happening::limit_reached) {
+    if (call.what == CallEvent::limit_reached) {
       result.outcome = Outcome::refused;
       result.refusal = run.log.texts[call.text];
-    } else if (call.what == Happening::crashed) {
+    } else if (call.what == CallEvent::crashed) {
       if (result.outcome == Outcome::exited && result.exit_status > signal_base) {
         result.outcome = Outcome::crashed;
         result.signal = result.exit_status - signal_base;
@@ -52,15 +51,16 @@ Result Program::run(const RunOptions& options) const {
     result.outcome = Outcome::compile_error;
     return result;
   }
-  const TemporaryFolder log_folder;
-  ProcessOptions process{options.environment, options.capture_output, most_output_bytes,
-                         options.timeout_s};
+  const support::TemporaryFolder log_folder("hip-check");
+  support::ProcessOptions process{
+      options.capture_output ? support::Capture::output_and_errors : support::Capture::nothing,
+      options.environment, max_output_bytes, options.timeout_s};
   process.environment.push_back(log_folder_variable + ("=" + log_folder.path().string()));
   process.environment.push_back(stall_variable + ("=" + std::to_string(options.stall_s)));
   if (options.wavefront != 0) {
     process.environment.push_back("HIP_LESSONS_CPU_WAVEFRONT=" + std::to_string(options.wavefront));
   }
-  Command command;
+  support::Command command;
   if (uses_mpi_) {
     // The ranks must run on this machine, where the logs are, whatever the site's launcher is.
     process.environment.insert(process.environment.end(), {"LAUNCHER=", "MPI_LAUNCHER="});
@@ -70,28 +70,29 @@ Result Program::run(const RunOptions& options) const {
   command.push_back(executable());
   command.insert(command.end(), options.arguments.begin(), options.arguments.end());
 
-  Ending ending = run_process(command, process);
-  result.output = std::move(ending.output);
-  result.exit_status = ending.status;
-  result.signal = ending.timed_out ? 0 : ending.signal;
-  if (ending.signal != 0) result.outcome = Outcome::crashed;
-  if (ending.timed_out) result.outcome = Outcome::timed_out;
+  support::ProcessResult ran = support::run_process(command, process);
+  result.output = std::move(ran.output);
+  result.exit_status = ran.status;
+  result.signal = ran.timed_out ? 0 : ran.signal;
+  if (ran.signal != 0) result.outcome = Outcome::crashed;
+  if (ran.timed_out) result.outcome = Outcome::timed_out;
 
   const std::vector<Log> logs = read_logs(log_folder.path());
   if (logs.empty() && result.outcome == Outcome::exited) {
     throw std::runtime_error("the program could not be started" +
                              (result.output.empty() ? "" : "\n" + result.output));
   }
-  if (!symbols_)
-    symbols_ = std::make_shared<Symbols>(executable(), installation_.common, options_.files,
-                                         options_.focus);
+  if (!symbols_) {
+    symbols_ =
+        std::make_shared<Symbols>(executable(), installation_, options_.files, options_.focus);
+  }
   Symbols& symbols = *symbols_;
   for (const Log& log : logs) {
-    const Run run{log, symbols, symbols.resolve(log.stacks), ending.succeeded()};
+    const Run run{log, symbols, symbols.resolve(log.stacks), ran.succeeded()};
     correct_outcome(run, result);
     add_findings(run, result.findings);
   }
-  tidy_findings(result.findings);
+  sort_and_deduplicate(result.findings);
   if (options.list_operations) result.operations = list_operations(logs, symbols);
   return result;
 }

@@ -2,14 +2,15 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <sstream>
 
-#include "process.hpp"
+#include "support/process.hpp"
+#include "support/text.hpp"
 
 namespace hip_check {
 namespace {
 
 namespace fs = std::filesystem;
+using support::starts_with;
 
 fs::path real_path(const std::string& file) {
   std::error_code error;
@@ -17,15 +18,13 @@ fs::path real_path(const std::string& file) {
   return error ? fs::path(file) : path;
 }
 
-bool starts_with(const std::string& text, const std::string& start) {
-  return text.rfind(start, 0) == 0;
-}
-
 }  // namespace
 
-Symbols::Symbols(std::string executable, const fs::path& common,
+Symbols::Symbols(std::string executable, const Installation& installation,
                  const std::vector<std::string>& sources, const std::string& focus)
-    : executable_(std::move(executable)), common_(common.string() + "/") {
+    : executable_(std::move(executable)),
+      library_folders_{installation.common_headers.string() + "/",
+                       installation.runtime_headers.string() + "/", "/usr/include/", "/usr/lib/"} {
   for (const std::string& source : sources) typed_names_[real_path(source)] = source;
   if (!focus.empty()) focus_ = shown_name(focus);
 }
@@ -34,7 +33,7 @@ std::string Symbols::shown_name(const std::string& file) const {
   const fs::path path = real_path(file);
   if (const auto typed = typed_names_.find(path); typed != typed_names_.end()) return typed->second;
   const std::string here = fs::current_path().string() + "/";
-  return starts_with(path, here) ? path.string().substr(here.size()) : path.string();
+  return starts_with(path.string(), here) ? path.string().substr(here.size()) : path.string();
 }
 
 bool Symbols::is_library_file(const std::string& file) const {
@@ -43,22 +42,23 @@ bool Symbols::is_library_file(const std::string& file) const {
   for (const char* part : {"/include/c++/", "/lib/gcc/", "/lib/clang/"}) {
     if (path.find(part) != std::string::npos) return true;
   }
-  return starts_with(path, common_) || path.find("/backends/cpu/include/") != path.npos || starts_with(path, "/usr/include/") ||
-         starts_with(path, "/usr/lib/");
+  return std::any_of(library_folders_.begin(), library_folders_.end(),
+                     [&](const std::string& folder) { return starts_with(path, folder); });
+}
+
+bool Symbols::ends_in_user_code(const StackRecord& stack) const {
+  return stack.depth != 0 && !frames_.at(stack.returns[0]).empty();
 }
 
 void Symbols::look_up(const std::vector<std::uint32_t>& addresses) {
-  Command command{"addr2line", "--addresses", "--inlines", "-e", executable_};
+  support::Command command{"addr2line", "--addresses", "--inlines", "-e", executable_};
   for (const std::uint32_t address : addresses) {
-    // One byte back from a return address lies the call.
-    std::ostringstream hex;
-    hex << std::hex << address - 1;
-    command.push_back(hex.str());
+    // The call instruction ends one byte before its return address.
+    command.push_back(support::format("%x", address - 1));
   }
-  std::istringstream lines(output_of(command, "binutils"));
   std::map<std::string, std::string> shown;  // empty for a library's file
   UserFrames* frames = nullptr;
-  for (std::string line; std::getline(lines, line);) {
+  for (const std::string& line : support::split(support::output_of(command, "binutils"), '\n')) {
     const std::size_t colon = line.rfind(':');
     if (colon == std::string::npos) {
       frames = &frames_[std::strtoul(line.c_str(), nullptr, 16) + 1];

@@ -3,20 +3,24 @@
 
 #include <map>
 
+#include "installation.hpp"
 #include "log_reader.hpp"
 #include "result.hpp"
 
 namespace hip_check {
 
-// Innermost first, without the frames in system headers and in common/.
+// Innermost first, without the frames in system headers and in the course's own headers.
 using UserFrames = std::vector<Location>;
 
 class Symbols {
  public:
-  Symbols(std::string executable, const std::filesystem::path& common,
+  Symbols(std::string executable, const Installation& installation,
           const std::vector<std::string>& sources, const std::string& focus);
 
   std::vector<UserFrames> resolve(const std::vector<StackRecord>& stacks);
+
+  // Whether the innermost frame of a resolved stack is the user's, and not a header's left out.
+  bool ends_in_user_code(const StackRecord& stack) const;
 
   // A file's name as the user typed it, or else relative to the current folder if it lies there.
   std::string shown_name(const std::string& file) const;
@@ -26,7 +30,7 @@ class Symbols {
   bool is_library_file(const std::string& file) const;
 
   std::string executable_;
-  std::string common_;
+  std::vector<std::string> library_folders_;  // each ends in a slash
   std::string focus_;
   std::map<std::filesystem::path, std::string> typed_names_;
   std::map<std::uint32_t, UserFrames> frames_;  // more than one where a function was inlined

@@ -12,8 +12,9 @@
 namespace hip_check {
 namespace {
 
-// What one host thread has waited for, less what later entries imply.
-class Knowledge {
+// The operations that one host thread has waited for. An entry is dropped once a later one implies
+// it.
+class AwaitedOperations {
  public:
   struct Entry {
     OperationId operation;
@@ -21,41 +22,41 @@ class Knowledge {
     std::size_t serial;
   };
 
-  void learn(const Log& log, ThreadId self, OperationId operation, const LoggedWait& wait) {
+  void add(const Log& log, ThreadId self, OperationId operation, const LoggedWait& wait) {
     // An operation that this thread queued follows all that the thread knew by then.
-    if (log.operations[operation].thread == self && wait.waiting != Waiting::pageable_copy) {
+    if (log.operations[operation].thread == self && wait.waiting != WaitKind::pageable_copy) {
       const auto implied = [&](const Entry& entry) { return entry.wait->follows < operation; };
       entries_.erase(entries_.begin(), std::find_if_not(entries_.begin(), entries_.end(), implied));
     }
-    if (known_.emplace(operation, wait.waiting == Waiting::pageable_copy).second) {
+    if (seen_.emplace(operation, wait.waiting == WaitKind::pageable_copy).second) {
       entries_.push_back({operation, &wait, ++serial_});
     }
   }
 
-  void learn_from(const Knowledge& other) {
+  void inherit_from(const AwaitedOperations& other) {
     for (const Entry& entry : other.entries_) {
-      if (known_.emplace(entry.operation, entry.wait->waiting == Waiting::pageable_copy).second) {
+      if (seen_.emplace(entry.operation, entry.wait->waiting == WaitKind::pageable_copy).second) {
         // Nothing that this thread queued earlier implies it, whenever the other thread waited.
-        handed_over_.push_back(*entry.wait);
-        handed_over_.back().follows = std::max(entry.wait->follows, last_queued_);
-        entries_.push_back({entry.operation, &handed_over_.back(), ++serial_});
+        inherited_waits_.push_back(*entry.wait);
+        inherited_waits_.back().follows = std::max(entry.wait->follows, last_queued_);
+        entries_.push_back({entry.operation, &inherited_waits_.back(), ++serial_});
       }
     }
   }
 
   // What the stream's earlier operations from this thread do not already follow.
-  std::vector<Entry> news_for(std::uint32_t stream, OperationId queued) {
+  std::vector<Entry> new_edges_for(std::uint32_t stream, OperationId queued) {
     last_queued_ = queued;
-    const std::size_t told = std::exchange(told_[stream], serial_);
-    const auto is_old = [&](const Entry& entry) { return entry.serial <= told; };
+    const std::size_t last_serial = std::exchange(last_serial_of_stream_[stream], serial_);
+    const auto is_old = [&](const Entry& entry) { return entry.serial <= last_serial; };
     return {std::partition_point(entries_.begin(), entries_.end(), is_old), entries_.end()};
   }
 
  private:
   std::deque<Entry> entries_;
-  std::deque<LoggedWait> handed_over_;
-  std::set<std::pair<OperationId, bool>> known_;
-  std::unordered_map<std::uint32_t, std::size_t> told_;
+  std::deque<LoggedWait> inherited_waits_;
+  std::set<std::pair<OperationId, bool>> seen_;
+  std::unordered_map<std::uint32_t, std::size_t> last_serial_of_stream_;
   std::size_t serial_ = 0;
   OperationId last_queued_ = 0;
 };
@@ -92,21 +93,21 @@ Operation describe(const Run& run, const LoggedOperation& logged, std::int64_t o
 void add_operations(const Run& run, std::int64_t origin_ns, std::vector<Operation>& all) {
   const Log& log = run.log;
   const std::uint64_t base = all.size();
-  std::map<ThreadId, Knowledge> threads;
+  std::map<ThreadId, AwaitedOperations> threads;
   std::size_t next_wait = 0;
-  auto handover = log.handovers.begin();
+  auto thread_edge = log.thread_edges.begin();
   const auto pass_waits = [&](std::size_t count, OperationId before) {
     for (; next_wait < count && log.waits[next_wait].follows < before; ++next_wait) {
       const LoggedWait& wait = log.waits[next_wait];
       for (const OperationId id : wait.operations) {
-        threads[wait.thread].learn(log, wait.thread, id, wait);
+        threads[wait.thread].add(log, wait.thread, id, wait);
       }
     }
   };
   for (OperationId id = 1; id <= log.last_operation(); ++id) {
-    for (; handover != log.handovers.end() && handover->follows < id; ++handover) {
-      pass_waits(handover->waits_before, id);
-      threads[handover->to].learn_from(threads[handover->from]);
+    for (; thread_edge != log.thread_edges.end() && thread_edge->follows < id; ++thread_edge) {
+      pass_waits(thread_edge->waits_before, id);
+      threads[thread_edge->to].inherit_from(threads[thread_edge->from]);
     }
     pass_waits(log.waits.size(), id);
     const LoggedOperation& logged = log.operations[id];
@@ -115,8 +116,8 @@ void add_operations(const Run& run, std::int64_t origin_ns, std::vector<Operatio
     for (const EdgeRecord& edge : logged.after) {
       operation.after.push_back({base + edge.operation, name_of(edge.reason), "", "", 0});
     }
-    for (const auto& entry : threads[logged.thread].news_for(logged.stream, id)) {
-      const bool pageable = entry.wait->waiting == Waiting::pageable_copy;
+    for (const auto& entry : threads[logged.thread].new_edges_for(logged.stream, id)) {
+      const bool pageable = entry.wait->waiting == WaitKind::pageable_copy;
       const Location place = run.where(entry.wait->stack);
       operation.after.push_back({base + entry.operation,
                                  name_of(pageable ? Reason::pageable : Reason::host_wait),

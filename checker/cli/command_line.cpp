@@ -1,17 +1,16 @@
 #include "command_line.hpp"
 
-#include <unistd.h>
-
-#include <cstdlib>
-#include <cstring>
 #include <stdexcept>
+
+#include "support/files.hpp"
+#include "support/options.hpp"
 
 namespace hip_check {
 
 const char* const usage = R"(Usage: hip-check FILE... [OPTION...] [-- ARGS]
 
-Compiles a HIP program, runs it on the CPU with ARGS, and names the lines at which it
-works only by luck. It needs no GPU.
+Compiles a HIP program, runs it on the CPU with ARGS, and reports data races, missing
+waits and memory errors, even where the results were right. It needs no GPU.
 
   -I DIR             look for headers in DIR
   -D NAME[=VALUE]    define a macro
@@ -19,7 +18,7 @@ works only by luck. It needs no GPU.
   --devices N        GPUs that the program sees (1)
   --ranks N          MPI ranks, for a program that includes mpi.h (2)
   --timeout SECONDS  stop the program after this long (no limit)
-  --stall SECONDS    a standstill this long is a deadlock (5)
+  --stall SECONDS    report a deadlock after this long without progress (5)
   --strict           let warnings count as mistakes
   --json FILE        write the findings
   --trace FILE       write every operation, with its times and what it waited for
@@ -34,75 +33,74 @@ namespace {
 
 namespace fs = std::filesystem;
 
-[[noreturn]] void reject(const std::string& option, const std::string& wanted,
-                         const std::string& value) {
-  throw std::runtime_error(option + " needs " + wanted + ", not '" + value + "'");
+using Value = const std::string&;
+
+[[noreturn]] void reject(const std::string& option, const std::string& wanted, Value value) {
+  throw support::UsageError(option + " needs " + wanted + ", not '" + value + "'");
 }
 
-double seconds_from(const std::string& option, const std::string& value) {
-  char* end = nullptr;
-  const double seconds = std::strtod(value.c_str(), &end);
-  if (*end != '\0' || !(seconds >= 0.01 && seconds <= 1e6)) {
-    reject(option, "seconds from 0.01 to 1000000", value);
-  }
-  return seconds;
+// An option whose value may not be empty.
+support::Option text_option(const std::string& name, const std::function<void(Value)>& apply) {
+  return {name, true, [=](Value value) {
+            if (value.empty()) throw support::UsageError(name + " needs a value");
+            apply(value);
+          }};
 }
 
-int count_from(const std::string& option, const std::string& value, int most) {
-  char* end = nullptr;
-  const long count = std::strtol(value.c_str(), &end, 10);
-  if (*end != '\0' || count < 1 || count > most) {
-    reject(option, "a number from 1 to " + std::to_string(most), value);
-  }
-  return static_cast<int>(count);
+support::Option seconds_option(const std::string& name, double& target) {
+  return text_option(name, [name, &target](Value value) {
+    const std::optional<double> seconds = support::parse_number(value, 0.01, 1e6);
+    if (!seconds) reject(name, "seconds from 0.01 to 1000000", value);
+    target = *seconds;
+  });
 }
 
-// False if there is no such option.
-bool set_option(CommandLine& line, const std::string& option, const std::string& value) {
-  if (option == "-I") {
-    line.build.include_dirs.push_back(value);
-  } else if (option == "-D") {
-    line.build.defines.push_back(value);
-  } else if (option == "--wavefront") {
-    if (value != "32" && value != "64") reject(option, "32 or 64", value);
+int parse_count(const std::string& option, Value value, int max) {
+  const std::optional<int> count = support::parse_integer(value, 1, max);
+  if (!count) reject(option, "a number from 1 to " + std::to_string(max), value);
+  return *count;
+}
+
+std::vector<support::Option> options_for(CommandLine& line) {
+  const auto set_wavefront = [&](Value value) {
+    if (value != "32" && value != "64") reject("--wavefront", "32 or 64", value);
     line.run.wavefront = std::stoi(value);
-  } else if (option == "--ranks") {
-    line.run.ranks = count_from(option, value, 256);
-  } else if (option == "--devices") {
-    line.run.environment.push_back("HIP_LESSONS_CPU_DEVICES=" +
-                                   std::to_string(count_from(option, value, 16)));
-  } else if (option == "--timeout") {
-    line.run.timeout_s = seconds_from(option, value);
-  } else if (option == "--stall") {
-    line.run.stall_s = seconds_from(option, value);
-  } else if (option == "--json") {
-    line.json = value;
-  } else if (option == "--trace") {
-    line.trace = value;
-  } else if (option == "--timeline") {
-    const fs::path ending = fs::path(value).extension();
-    if (ending != ".svg" && ending != ".json") reject(option, "FILE.svg or FILE.json", value);
+  };
+  const auto set_devices = [&](Value value) {
+    const int count = parse_count("--devices", value, 16);
+    line.run.environment.push_back("HIP_LESSONS_CPU_DEVICES=" + std::to_string(count));
+  };
+  const auto set_timeline = [&](Value value) {
+    const fs::path extension = fs::path(value).extension();
+    if (extension != ".svg" && extension != ".json")
+      reject("--timeline", "FILE.svg or FILE.json", value);
     line.timeline = value;
-  } else {
-    return false;
-  }
-  if (value.empty()) throw std::runtime_error(option + " needs a value");
-  return true;
+  };
+  return {text_option("-I", [&](Value value) { line.build.include_dirs.push_back(value); }),
+          text_option("-D", [&](Value value) { line.build.defines.push_back(value); }),
+          text_option("--wavefront", set_wavefront),
+          text_option("--devices", set_devices),
+          text_option("--ranks",
+                      [&](Value value) { line.run.ranks = parse_count("--ranks", value, 256); }),
+          seconds_option("--timeout", line.run.timeout_s),
+          seconds_option("--stall", line.run.stall_s),
+          support::flag("--strict", line.strict),
+          text_option("--json", [&](Value value) { line.json = value; }),
+          text_option("--trace", [&](Value value) { line.trace = value; }),
+          text_option("--timeline", set_timeline),
+          support::flag("--help", line.help),
+          support::flag("-h", line.help),
+          support::flag("--version", line.version)};
 }
 
 // Without touching the file, so that a run that fails loses nothing.
 void check_writable(const std::string& path) {
-  const fs::path ending = fs::path(path).extension();
+  const fs::path extension = fs::path(path).extension();
   // `--json main.hip`, with the file's name forgotten, must not cost the user a source.
-  if (ending == ".hip" || ending == ".cpp" || ending == ".cu") {
+  if (extension == ".hip" || extension == ".cpp" || extension == ".cu") {
     throw std::runtime_error("will not write results to " + path + ", which names a source file");
   }
-  if (fs::is_directory(path)) throw std::runtime_error("cannot write " + path + ": it is a folder");
-  const fs::path target =
-      fs::exists(path) ? fs::path(path) : fs::absolute(path).parent_path() / ".";
-  if (access(target.c_str(), W_OK) != 0) {
-    throw std::runtime_error("cannot write " + path + ": " + std::strerror(errno));
-  }
+  support::require_writable(path);
 }
 
 void check_outputs(const CommandLine& line) {
@@ -126,31 +124,13 @@ void check_outputs(const CommandLine& line) {
 
 CommandLine parse_command_line(const std::vector<std::string>& words) {
   CommandLine line;
-  for (auto word = words.begin(); word != words.end(); ++word) {
-    if (*word == "--") {
-      line.run.arguments.assign(word + 1, words.end());
-      break;
-    }
-    if (*word == "--help" || *word == "-h") {
-      line.help = true;
-    } else if (*word == "--version") {
-      line.version = true;
-    } else if (*word == "--strict") {
-      line.strict = true;
-    } else if (word->size() < 2 || word->front() != '-') {
-      line.build.files.push_back(*word);
-    } else {
-      const bool is_long = (*word)[1] == '-';
-      const std::string typed = *word;
-      const std::string option = typed.substr(0, is_long ? typed.find('=') : 2);
-      std::string value;
-      if (option != typed) value = typed.substr(option.size() + (is_long ? 1 : 0));
-      if (option == typed && word + 1 != words.end()) value = *++word;
-      if (!set_option(line, option, value)) {
-        throw std::runtime_error("unknown option " + typed +
-                                 "; the program's own arguments go after --");
-      }
-    }
+  try {
+    const support::Arguments arguments = support::parse_options(words, options_for(line));
+    line.build.files = arguments.operands;
+    line.run.arguments = arguments.rest;
+  } catch (const support::UnknownOption& error) {
+    throw support::UsageError(error.what() +
+                              std::string("; the program's own arguments go after --"));
   }
   check_outputs(line);
   line.run.list_operations = !line.trace.empty() || !line.timeline.empty();

@@ -1,7 +1,7 @@
 // hip-check's options.
 #pragma once
 
-#include "driver.hpp"
+#include "analysis/driver.hpp"
 
 namespace hip_check {
 

@@ -1,15 +1,16 @@
-// hip-check: compiles a HIP program, runs it on the CPU, and reports what works only by luck.
+// hip-check: compiles a HIP program, runs it on the CPU, and reports data races and other mistakes.
 #include <csignal>
 #include <iostream>
 
 #include "command_line.hpp"
 #include "configured.hpp"
-#include "process.hpp"
+#include "support/files.hpp"
 #include "timeline.hpp"
 
 namespace {
 
 using namespace hip_check;
+using support::write_file;
 
 int check(const CommandLine& line) {
   if (line.build.files.empty()) throw std::runtime_error("name a source file; see --help");

@@ -1,5 +1,5 @@
 // Turns the checker's graph of operations into a timeline. Here every start is measured, so nothing
-// is inferred. Event records and waits get no bar: they become arrows between the work round them.
+// is inferred. Event records and waits get no bar: they become arrows between the work around them.
 #include "timeline.hpp"
 
 #include <algorithm>
@@ -10,13 +10,15 @@
 #include <vector>
 
 #include "report/timeline/drawing.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
 
 namespace hip_check {
 namespace {
 
 namespace drawn = lesson::timeline;
 
-// Waking a thread takes about this long, which is no stall worth a reason.
+// Waking a thread takes about this long, so a shorter delay needs no explanation.
 constexpr double wake_up_ms = 0.05;
 
 std::optional<drawn::Kind> kind_of(const Operation& operation) {
@@ -66,7 +68,7 @@ class RankDrawer {
     explain_late_starts();
     recording_.name = std::move(name);
     if (unfinished_ > 0) {
-      recording_.remark = lesson::format("%d had not finished when the run ended.", unfinished_);
+      recording_.remark = support::format("%d had not finished when the run ended.", unfinished_);
     }
     return std::move(recording_);
   }
@@ -116,7 +118,7 @@ class RankDrawer {
     if (is_new) {
       const bool null = operation.stream_kind == "null";
       recording_.lanes.push_back(null ? "null stream"
-                                      : lesson::format("stream %d", operation.stream));
+                                      : support::format("stream %d", operation.stream));
       free_ms_.push_back(0);
     }
     return entry->second;
@@ -210,9 +212,10 @@ void write_timeline(const Result& result, const std::string& path) {
                          {{}}};
   for (auto& [rank, drawer] : ranks) {
     picture.groups[0].recordings.push_back(
-        drawer.finish(ranks.size() > 1 ? lesson::format("rank %d", rank) : "whole run"));
+        drawer.finish(ranks.size() > 1 ? support::format("rank %d", rank) : "whole run"));
   }
-  drawn::write(picture, path);
+  const bool as_trace = support::Path(path).extension() == ".json";
+  support::write_file(path, as_trace ? drawn::to_trace(picture) : drawn::to_svg(picture));
 }
 
 }  // namespace hip_check

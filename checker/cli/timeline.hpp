@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "result.hpp"
+#include "analysis/result.hpp"
 
 namespace hip_check {
 

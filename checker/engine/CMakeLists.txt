@@ -1,6 +1,6 @@
 # The engine, which hip-check links into every program that it checks.
 add_library(hip_check_engine STATIC EXCLUDE_FROM_ALL
-  accesses.cpp buffers.cpp compiler_hooks.cpp history.cpp kernel_watch.cpp library_hooks.cpp
+  accesses.cpp buffers.cpp compiler_hooks.cpp history.cpp kernel_tracker.cpp library_hooks.cpp
   locals.cpp log.cpp mpi_requests.cpp observer.cpp order.cpp shadow.cpp stacks.cpp thread_hooks.cpp
   thread_races.cpp watchdog.cpp)
 target_include_directories(hip_check_engine PRIVATE "${HIP_LESSONS_BACKENDS_DIR}/cpu/include")
@@ -9,5 +9,8 @@ target_include_directories(hip_check_engine PRIVATE "${HIP_LESSONS_BACKENDS_DIR}
 target_compile_options(hip_check_engine PRIVATE -O2 -fPIE -ftls-model=initial-exec -fno-sanitize=all)
 # It wraps std::thread's start-up state, which libstdc++ keeps private from release 13.
 target_compile_options(hip_check_engine PRIVATE -fno-access-control)
-# As one unit it builds in a third of the time, and the hooks can inline what they call.
-set_target_properties(hip_check_engine PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+
+# hip-check compiles mpi_hooks.hpp with the user's MPI, so that and what it includes are installed.
+set(headers mpi_hooks.hpp basics.hpp mpi_requests.hpp records.hpp stacks.hpp watchdog.hpp)
+list(TRANSFORM headers PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
+set_target_properties(hip_check_engine PROPERTIES PUBLIC_HEADER "${headers}")

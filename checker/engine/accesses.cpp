@@ -15,17 +15,17 @@ bool was_loaded(const Actor& actor, Address flag) {
 
 }  // namespace
 
-void host_access(Range range, Use use, Caller caller) {
+void host_access(Range range, AccessType use, Caller caller) {
   // The runtime's own threads run instrumented code too, such as a kernel argument's destructor.
   if (!running_actor && !is_watched(range.start)) return;
   Actor& actor = this_actor();
   if (actor.role == Role::kernel) return;  // between a kernel's threads
-  if (use == Use::write) Activity::count(actor.activity.writes);
+  if (use == AccessType::write) Activity::count(actor.activity.writes);
   const StackId site = stack_of(caller);
-  if (use == Use::read && range.bytes <= 8) actor.activity.note_read(range.start, site);
-  const BufferId unwritten_in = touch(actor, range, use, site).unwritten_in;
-  if (unwritten_in && use != Use::write) {
-    report({Sighting::unwritten_read, actor.access(use, site), {}, unwritten_in});
+  if (use == AccessType::read && range.bytes <= 8) actor.activity.note_read(range.start, site);
+  const BufferId unwritten_in = record_access(actor, range, use, site).unwritten_in;
+  if (unwritten_in && use != AccessType::write) {
+    report({Violation::unwritten_read, actor.access(use, site), {}, unwritten_in});
   }
 }
 
@@ -37,8 +37,8 @@ void before_flag_store(Address flag, int order) {
     return;
   }
   if (running_kernel && releases(order)) running_kernel->races().pass_fence();
-  // Every thread of a kernel may count on one word of device memory. Were each such release a new
-  // moment, no two elements of the kernel's output would share a history.
+  // Every thread of a kernel may update one counter in device memory. If each such release began a
+  // new epoch, no two elements of the kernel's output would share a history.
   const bool advance = !running_kernel || is_shared_with_host(label_at(flag).memory);
   release(*actor, flag, advance);
   if (running_kernel) running_kernel->store_flag(advance);

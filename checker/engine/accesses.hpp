@@ -1,7 +1,7 @@
 // Where every access by the user's code enters the engine.
 #pragma once
 
-#include "kernel_watch.hpp"
+#include "kernel_tracker.hpp"
 
 // Names the stand-in for a library function. hip-check renames the user's calls of every function
 // that has one, and nobody else's.
@@ -9,27 +9,27 @@
 
 namespace hip_check {
 
-void host_access(Range range, Use use, Caller caller);
+void host_access(Range range, AccessType use, Caller caller);
 
 // `swaps` marks a compare-and-swap.
-inline void on_access(Range range, Use use, Caller caller, bool swaps = false) {
-  if (KernelWatch* kernel = running_kernel) {
+inline void on_access(Range range, AccessType use, Caller caller, bool swaps = false) {
+  if (KernelTracker* kernel = running_kernel) {
     if (kernel->is_private(range.start) || range.bytes == 0) return;
-    if (use == Use::write) Activity::count(running_actor->activity.writes);
+    if (use == AccessType::write) Activity::count(running_actor->activity.writes);
     kernel->access(range, use, caller, swaps);
   } else if (range.bytes > 16 || is_watched(range.start)) {
     host_access(range, use, caller);
   }
 }
 
-// Flags are atomic or volatile variables. `order` is one of __ATOMIC_RELAXED and its kin.
-// A store is announced before it is made and a load after, so that whoever sees the value also
-// finds the clock that came with it.
+// Flags are atomic or volatile variables. `order` is one of __ATOMIC_RELAXED and the other memory
+// orders. A store is announced before it is made and a load after, so that whoever sees the value
+// also finds the clock that came with it.
 void before_flag_store(Address flag, int order);
 void after_flag_load(Address flag, int order);
 void on_fence(int order);
 
-// For the deadlock watch: the flag was looked at and left as it was, or it was changed.
+// For the deadlock watchdog: the flag was read and left unchanged, or it was changed.
 void note_poll(Address flag, Caller caller);
 void note_flag_change();
 

@@ -52,7 +52,7 @@ Range row_of(const hip_cpu::Region& region, std::size_t row) {
 
 // A copy of memory that is unwritten only in part (padding, a border, a pitch) is no mistake.
 // The unwritten bytes stay marked in the destination, and reading them there is.
-void pass_on(const std::vector<UnwrittenRun>& runs, Range source, Range destination) {
+void propagate_unwritten(const std::vector<UnwrittenRun>& runs, Range source, Range destination) {
   if (runs.empty()) return;
   if (label_at(destination.start).memory == Memory::pageable) {
     // On a stack the marks would outlive the variable.
@@ -65,7 +65,7 @@ void pass_on(const std::vector<UnwrittenRun>& runs, Range source, Range destinat
   }
 }
 
-void touch_for_copy(const Actor& actor, const hip_cpu::Operation& copy) {
+void record_copy(const Actor& actor, const hip_cpu::Operation& copy) {
   // In pieces, so that the list of runs stays short.
   constexpr std::size_t piece_bytes = 1 << 20;
   BufferId unwritten_in = 0;
@@ -77,14 +77,14 @@ void touch_for_copy(const Actor& actor, const hip_cpu::Operation& copy) {
       const Range source{row_of(copy.source, row).start + done, bytes};
       const Range destination{row_of(copy.destination, row).start + done, bytes};
       runs.clear();
-      unwritten_in = touch(actor, source, Use::read, 0, &runs).unwritten_in;
+      unwritten_in = record_access(actor, source, AccessType::read, 0, &runs).unwritten_in;
       any_written |= unwritten_in == 0;
-      touch(actor, destination, Use::write, 0);
-      pass_on(runs, source, destination);
+      record_access(actor, destination, AccessType::write, 0);
+      propagate_unwritten(runs, source, destination);
     }
   }
   if (any_written || !unwritten_in) return;
-  report({Sighting::unwritten_read, actor.access(Use::read, 0), {}, unwritten_in});
+  report({Violation::unwritten_read, actor.access(AccessType::read, 0), {}, unwritten_in});
 }
 
 }  // namespace
@@ -129,7 +129,7 @@ void add_heap_block(Range block, const char* call, Caller caller) {
         BufferRecord{Memory::device_heap, block.start, block.bytes, entry.stack, text_id(call)});
     reset_memory(block, {entry.buffer, Memory::device_heap});
   }
-  Heap& heap = the<Heap>();
+  Heap& heap = singleton<Heap>();
   const std::lock_guard lock(heap.mutex);
   // Blocks that a library freed unseen may still be listed where this one now lies.
   if (const auto stale = heap.find(block.start); stale != heap.blocks.end()) {
@@ -143,7 +143,7 @@ bool end_heap_block(void* pointer, const char* call, Caller caller) {
   const Address address = address_of(pointer);
   Range block{address, 0};
   {
-    Heap& heap = the<Heap>();
+    Heap& heap = singleton<Heap>();
     const std::lock_guard lock(heap.mutex);
     if (const auto found = heap.blocks.find(address); found != heap.blocks.end()) {
       block.bytes = found->second.bytes;
@@ -153,8 +153,8 @@ bool end_heap_block(void* pointer, const char* call, Caller caller) {
   if (block.bytes == 0) {
     const Label label = label_at(address);
     if (label.memory == Memory::pageable || label.memory == Memory::registered) return true;
-    report({Sighting::wrong_free,
-            this_actor().access(Use::free, stack_of(caller)),
+    report({Violation::wrong_free,
+            this_actor().access(AccessType::free, stack_of(caller)),
             {},
             label.buffer,
             text_id(call),
@@ -168,7 +168,8 @@ bool end_heap_block(void* pointer, const char* call, Caller caller) {
   if (!watched) return true;
   if (label_at(address).memory != Memory::device_heap) {
     // A copy that is still queued must find both the memory and the record of this call.
-    const bool pageable = touch(this_actor(), block, Use::free, stack_of(caller)).all_pageable;
+    const bool pageable =
+        record_access(this_actor(), block, AccessType::free, stack_of(caller)).all_pageable;
     if (!pageable) return false;
   }
   reset_memory(block, {});
@@ -176,14 +177,14 @@ bool end_heap_block(void* pointer, const char* call, Caller caller) {
 }
 
 Range heap_block_at(Address address) {
-  Heap& heap = the<Heap>();
+  Heap& heap = singleton<Heap>();
   const std::lock_guard lock(heap.mutex);
   const auto found = heap.find(address);
   return found == heap.blocks.end() ? Range{} : Range{found->first, found->second.bytes};
 }
 
 BufferId pageable_buffer(Range range) {
-  Heap& heap = the<Heap>();
+  Heap& heap = singleton<Heap>();
   const std::lock_guard lock(heap.mutex);
   const auto found = heap.find(range.start);
   if (found == heap.blocks.end()) {
@@ -199,17 +200,17 @@ BufferId pageable_buffer(Range range) {
   return block.buffer;
 }
 
-void touch_for_transfer(const Actor& actor, const hip_cpu::Operation& operation) {
+void record_transfer(const Actor& actor, const hip_cpu::Operation& operation) {
   using Kind = hip_cpu::OperationKind;
-  if (operation.kind == Kind::copy) return touch_for_copy(actor, operation);
+  if (operation.kind == Kind::copy) return record_copy(actor, operation);
   if (operation.kind == Kind::marker) return;
-  Use use = Use::write;
-  if (operation.kind == Kind::allocate) use = Use::allocate;
-  if (operation.kind == Kind::free) use = Use::free;
+  AccessType use = AccessType::write;
+  if (operation.kind == Kind::allocate) use = AccessType::allocate;
+  if (operation.kind == Kind::free) use = AccessType::free;
   for (std::size_t row = 0; row < operation.destination.rows; ++row) {
-    touch(actor, row_of(operation.destination, row), use, 0);
+    record_access(actor, row_of(operation.destination, row), use, 0);
   }
-  if (use == Use::free) end_allocation(extent_of(operation.destination));
+  if (use == AccessType::free) end_allocation(extent_of(operation.destination));
 }
 
 }  // namespace hip_check

@@ -31,6 +31,6 @@ Range heap_block_at(Address address);
 BufferId pageable_buffer(Range range);
 
 // The accesses of a copy, memset, hipMallocAsync or hipFreeAsync.
-void touch_for_transfer(const Actor& actor, const hip_cpu::Operation& operation);
+void record_transfer(const Actor& actor, const hip_cpu::Operation& operation);
 
 }  // namespace hip_check

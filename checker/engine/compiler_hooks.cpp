@@ -29,13 +29,13 @@ void volatile_access(Range range, bool stores, Caller caller) {
   if (running_kernel && running_kernel->is_shared(range.start)) keep_lanes_in_step(caller);
   const bool on_host_memory = is_shared_with_host(label_at(range.start).memory);
   if (stores) {
-    on_access(range, on_host_memory ? Use::atomic_write : Use::write, caller);
+    on_access(range, on_host_memory ? AccessType::atomic_write : AccessType::write, caller);
     note_flag_change();
     before_flag_store(range.start, __ATOMIC_RELAXED);
   } else {
     note_poll(range.start, caller);
     after_flag_load(range.start, __ATOMIC_RELAXED);
-    on_access(range, on_host_memory ? Use::atomic_read : Use::read, caller);
+    on_access(range, on_host_memory ? AccessType::atomic_read : AccessType::read, caller);
   }
 }
 
@@ -45,16 +45,16 @@ T atomic_load(const volatile T* flag, int order, Caller caller) {
   if (is_private(flag)) return value;
   note_poll(address_of(flag), caller);
   after_flag_load(address_of(flag), plain_order(order));
-  on_access({address_of(flag), sizeof(T)}, Use::atomic_read, caller, true);
+  on_access({address_of(flag), sizeof(T)}, AccessType::atomic_read, caller, true);
   return value;
 }
 
 template <typename T>
 void atomic_store(volatile T* flag, T value, int order, Caller caller) {
   if (!is_private(flag)) {
-    // A plain store would leave nothing unwritten, and nor does this one.
+    // Unlike an atomic update, a store does not read the old value, so that may be unwritten.
     if (is_watched(address_of(flag))) mark_unwritten({address_of(flag), sizeof(T)}, 0);
-    on_access({address_of(flag), sizeof(T)}, Use::atomic_write, caller);
+    on_access({address_of(flag), sizeof(T)}, AccessType::atomic_write, caller);
     before_flag_store(address_of(flag), plain_order(order));
     if (__atomic_load_n(flag, __ATOMIC_RELAXED) != value) note_flag_change();
   }
@@ -67,7 +67,7 @@ T atomic_update(volatile T* flag, int order, Caller caller, bool swaps, Update u
   if (is_private(flag)) return update();
   const Address address = address_of(flag);
   after_flag_load(address, plain_order(order));
-  on_access({address, sizeof(T)}, Use::atomic_write, caller, swaps);
+  on_access({address, sizeof(T)}, AccessType::atomic_write, caller, swaps);
   before_flag_store(address, plain_order(order));
   const T before = update();
   if (before == __atomic_load_n(flag, __ATOMIC_RELAXED)) {
@@ -91,18 +91,18 @@ T compare_and_swap(volatile T* flag, T expected, T value, int order, Caller call
 }  // namespace
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the parameters are names and types
-#define ACCESS_HOOKS(prefix, bytes)                                         \
-  void __tsan_##prefix##read##bytes(void* pointer) {                        \
-    on_access({address_of(pointer), bytes}, Use::read, HIP_CHECK_CALLER);   \
-  }                                                                         \
-  void __tsan_##prefix##write##bytes(void* pointer) {                       \
-    on_access({address_of(pointer), bytes}, Use::write, HIP_CHECK_CALLER);  \
-  }                                                                         \
-  void __tsan_##prefix##volatile_read##bytes(void* pointer) {               \
-    volatile_access({address_of(pointer), bytes}, false, HIP_CHECK_CALLER); \
-  }                                                                         \
-  void __tsan_##prefix##volatile_write##bytes(void* pointer) {              \
-    volatile_access({address_of(pointer), bytes}, true, HIP_CHECK_CALLER);  \
+#define ACCESS_HOOKS(prefix, bytes)                                               \
+  void __tsan_##prefix##read##bytes(void* pointer) {                              \
+    on_access({address_of(pointer), bytes}, AccessType::read, HIP_CHECK_CALLER);  \
+  }                                                                               \
+  void __tsan_##prefix##write##bytes(void* pointer) {                             \
+    on_access({address_of(pointer), bytes}, AccessType::write, HIP_CHECK_CALLER); \
+  }                                                                               \
+  void __tsan_##prefix##volatile_read##bytes(void* pointer) {                     \
+    volatile_access({address_of(pointer), bytes}, false, HIP_CHECK_CALLER);       \
+  }                                                                               \
+  void __tsan_##prefix##volatile_write##bytes(void* pointer) {                    \
+    volatile_access({address_of(pointer), bytes}, true, HIP_CHECK_CALLER);        \
   }
 
 #define UPDATE_HOOK(bits, T, name, builtin)                                       \
@@ -159,16 +159,16 @@ ATOMIC_HOOKS(32, std::uint32_t)
 ATOMIC_HOOKS(64, std::uint64_t)
 
 void __tsan_read_range(void* pointer, std::size_t bytes) {
-  on_access({address_of(pointer), bytes}, Use::read, HIP_CHECK_CALLER);
+  on_access({address_of(pointer), bytes}, AccessType::read, HIP_CHECK_CALLER);
 }
 void __tsan_write_range(void* pointer, std::size_t bytes) {
-  on_access({address_of(pointer), bytes}, Use::write, HIP_CHECK_CALLER);
+  on_access({address_of(pointer), bytes}, AccessType::write, HIP_CHECK_CALLER);
 }
 void __tsan_vptr_read(void* pointer) {
-  on_access({address_of(pointer), sizeof(void*)}, Use::read, HIP_CHECK_CALLER);
+  on_access({address_of(pointer), sizeof(void*)}, AccessType::read, HIP_CHECK_CALLER);
 }
 void __tsan_vptr_update(void* pointer, void*) {
-  on_access({address_of(pointer), sizeof(void*)}, Use::write, HIP_CHECK_CALLER);
+  on_access({address_of(pointer), sizeof(void*)}, AccessType::write, HIP_CHECK_CALLER);
 }
 void __tsan_atomic_thread_fence(int order) {
   on_fence(plain_order(order));
@@ -184,11 +184,16 @@ void __tsan_func_exit() {}
 void __tsan_ignore_thread_begin() {}
 void __tsan_ignore_thread_end() {}
 
+// hip-check has the rewriter put a call of this before each early `return;` in device code.
+void hip_check_early_return() {
+  if (running_kernel) running_kernel->return_early(HIP_CHECK_CALLER);
+}
+
 // An index past an array of known size. __shared__ and local arrays have no guards to catch it.
 void __ubsan_handle_out_of_bounds(void*, std::size_t index) {
   if (!running_kernel) return;
-  const Access access = running_actor->access(Use::read, stack_of(HIP_CHECK_CALLER));
-  report({Sighting::array_index, access, {}, 0, 0, index});
+  const Access access = running_actor->access(AccessType::read, stack_of(HIP_CHECK_CALLER));
+  report({Violation::array_index, access, {}, 0, 0, index});
 }
 
 }  // extern "C"

@@ -10,10 +10,10 @@
 namespace hip_check {
 namespace {
 
-constexpr std::size_t most_histories = 4'000'000;
+constexpr std::size_t max_histories = 4'000'000;
 
 struct Entry {
-  Moment moment;
+  Epoch epoch;
   Access access;
 };
 
@@ -27,8 +27,8 @@ struct History {
   std::uint64_t hash() const {
     if (split) return hash_of(parts[0], parts[1], parts[2], parts[3], 1);
     std::uint64_t hash = hash_of(label.buffer, label.memory, label.zone, label.unwritten_in);
-    for (const auto& [moment, access] : entries) {
-      hash = hash_of(hash, moment.slot, moment.tick, access.use, access.site);
+    for (const auto& [epoch, access] : entries) {
+      hash = hash_of(hash, epoch.slot, epoch.tick, access.use, access.site);
     }
     return hash;
   }
@@ -51,7 +51,7 @@ class Histories {
         continue;
       }
       History history = all_[before[i]];
-      edit(history, settled_past_);
+      edit(history, common_past_);
       word.parts[i] = intern(std::move(history));
     }
     const bool alike = std::equal(word.parts.begin() + 1, word.parts.end(), word.parts.begin());
@@ -63,9 +63,9 @@ class Histories {
     return all_[parts_of(state)[byte]].label;
   }
 
-  void set_settled_past(const Clock& past) {
+  void set_common_past(const VectorClock& past) {
     const std::lock_guard lock(mutex_);
-    settled_past_ = past;
+    common_past_ = past;
   }
 
  private:
@@ -76,8 +76,8 @@ class Histories {
   State intern(History history) {
     const auto [entry, is_new] = states_.try_emplace(history.hash(), all_.size());
     if (is_new) {
-      if (all_.size() == most_histories) {
-        refuse("its memory is used in more than 4,000,000 different patterns");
+      if (all_.size() == max_histories) {
+        stop_at_limit("its memory is used in more than 4,000,000 different patterns");
       }
       history.entries.shrink_to_fit();
       all_.push_back(std::move(history));
@@ -88,7 +88,7 @@ class Histories {
   std::mutex mutex_;
   std::deque<History> all_;
   std::unordered_map<std::uint64_t, State> states_;
-  Clock settled_past_;
+  VectorClock common_past_;
 };
 
 bool is_host_side(Role role) { return role == Role::host || role == Role::callback; }
@@ -96,60 +96,62 @@ bool is_host_side(Role role) { return role == Role::host || role == Role::callba
 bool conflict(const Access& a, const Access& b) {
   // Races between host threads are ThreadSanitizer's business.
   if (a.role == Role::host && b.role == Role::host) return false;
-  return (changes(a.use) || changes(b.use)) && !(is_atomic(a.use) && is_atomic(b.use));
+  return (is_write(a.use) || is_write(b.use)) && !(is_atomic(a.use) && is_atomic(b.use));
 }
 
-bool same_code(const Access& a, const Access& b) {
+bool same_instruction(const Access& a, const Access& b) {
   return a.use == b.use && a.origin == b.origin && (a.origin != 0 || a.site == b.site);
 }
 
 // Reports an access that this memory does not allow in any order.
-bool forbidden(const Label& label, SightingRecord sighting) {
+bool report_if_forbidden(const Label& label, ViolationRecord violation) {
   const bool on_device = label.memory == Memory::device || label.memory == Memory::variable ||
                          label.memory == Memory::device_heap;
   if (label.zone == Zone::guard) {
-    sighting.what = Sighting::out_of_bounds;
+    violation.what = Violation::out_of_bounds;
   } else if (label.zone == Zone::freed) {
-    sighting.what = Sighting::use_after_free;
-  } else if (on_device && is_host_side(sighting.access.role)) {
-    sighting.what = Sighting::host_uses_device;
+    violation.what = Violation::use_after_free;
+  } else if (on_device && is_host_side(violation.access.role)) {
+    violation.what = Violation::host_uses_device;
   } else {
     return false;
   }
-  report(sighting);
+  report(violation);
   return true;
 }
 
-// An older entry gives way only to one that would race wherever it would, and be reported at the
-// same lines. So the findings do not depend on which of two racing operations ran first.
-void add_access(History& history, const Clock& settled_past, const Actor& actor,
-                SightingRecord sighting) {
-  const Access& access = sighting.access;
-  const bool hides_all_before = access.use == Use::write && access.origin != 0 &&
-                                access.role != Role::mpi_request &&
-                                access.operation == oldest_unfinished();
-  const auto is_spent = [&](const Entry& entry) {
-    if (actor.clock.follows(entry.moment)) {
-      return hides_all_before || same_code(entry.access, access) ||
-             settled_past.follows(entry.moment);
+// Reports the data races between a new access and a history, and adds the access to it. An older
+// entry is dropped only if every later race with it would also be found, and reported at the same
+// lines, without it. So the findings do not depend on which of two racing operations ran first.
+void add_access(History& history, const VectorClock& common_past, const Actor& actor,
+                ViolationRecord violation) {
+  const Access& access = violation.access;
+  const bool supersedes_earlier = access.use == AccessType::write && access.origin != 0 &&
+                                  access.role != Role::mpi_request &&
+                                  access.operation == oldest_unfinished();
+  const auto is_redundant = [&](const Entry& entry) {
+    if (actor.clock.happens_after(entry.epoch)) {
+      return supersedes_earlier || same_instruction(entry.access, access) ||
+             common_past.happens_after(entry.epoch);
     }
     if (conflict(entry.access, access)) {
-      sighting.what = actor.clock.follows_by_luck(entry.moment) ? Sighting::race_hidden_by_pageable
-                                                                : Sighting::race;
-      sighting.other = entry.access;
-      report(sighting);
+      violation.what = actor.clock.happens_after_incidentally(entry.epoch)
+                           ? Violation::race_hidden_by_pageable
+                           : Violation::race;
+      violation.other = entry.access;
+      report(violation);
     }
     return false;
   };
   auto& entries = history.entries;
-  entries.erase(std::remove_if(entries.begin(), entries.end(), is_spent), entries.end());
+  entries.erase(std::remove_if(entries.begin(), entries.end(), is_redundant), entries.end());
   entries.push_back({actor.now, access});
-  if (changes(access.use) && access.use != Use::allocate) history.label.unwritten_in = 0;
+  if (is_write(access.use) && access.use != AccessType::allocate) history.label.unwritten_in = 0;
 }
 
-// One access meeting one state, and what came of it.
-struct Step {
-  std::uint64_t moment;
+// The cached result of applying one access to one state.
+struct Transition {
+  std::uint64_t epoch;
   std::uint64_t state_and_site;
   std::uint16_t use_and_mask;
   bool all_pageable;
@@ -158,47 +160,51 @@ struct Step {
   BufferId unwritten_in;
   State next;
 };
-constexpr unsigned step_bits = 10;
-thread_local Step steps[1 << step_bits];
+constexpr unsigned cache_bits = 10;
+thread_local Transition transition_cache[1 << cache_bits];
 
-[[gnu::noinline]] void judge(Step& step, const Actor& actor, const Access& access, State state,
-                             ByteMask mask, Address address) {
-  Histories& histories = the<Histories>();
-  step.all_pageable = true;
-  step.in_host_memory = false;
-  step.unwritten = 0;
+[[gnu::noinline]] void compute_transition(Transition& transition, const Actor& actor,
+                                          const Access& access, State state, ByteMask mask,
+                                          Address address) {
+  Histories& histories = singleton<Histories>();
+  transition.all_pageable = true;
+  transition.in_host_memory = false;
+  transition.unwritten = 0;
   for (unsigned byte = 0; byte < 4; ++byte) {
     if (!(mask >> byte & 1)) continue;
     const Label label = histories.label(state, byte);
-    if (label.memory != Memory::pageable) step.all_pageable = false;
-    if (is_shared_with_host(label.memory)) step.in_host_memory = true;
+    if (label.memory != Memory::pageable) transition.all_pageable = false;
+    if (is_shared_with_host(label.memory)) transition.in_host_memory = true;
     if (label.unwritten_in) {
-      step.unwritten |= 1 << byte;
-      step.unwritten_in = label.unwritten_in;
+      transition.unwritten |= 1 << byte;
+      transition.unwritten_in = label.unwritten_in;
     }
   }
-  step.next = histories.edit(state, mask, [&](History& history, const Clock& settled_past) {
-    if (history.label.buffer == 0) return;
-    const SightingRecord sighting{Sighting::race, access, {}, history.label.buffer, 0, address};
-    if (!forbidden(history.label, sighting)) add_access(history, settled_past, actor, sighting);
-  });
+  transition.next =
+      histories.edit(state, mask, [&](History& history, const VectorClock& common_past) {
+        if (history.label.buffer == 0) return;
+        const ViolationRecord violation{Violation::race,      access, {},
+                                        history.label.buffer, 0,      address};
+        if (!report_if_forbidden(history.label, violation))
+          add_access(history, common_past, actor, violation);
+      });
 }
 
-const Step& take_step(const Actor& actor, Use use, StackId site, State state, ByteMask mask,
-                      Address address) {
-  const std::uint64_t moment = std::uint64_t{actor.now.slot} << 32 | actor.now.tick;
+const Transition& find_transition(const Actor& actor, AccessType use, StackId site, State state,
+                                  ByteMask mask, Address address) {
+  const std::uint64_t epoch = std::uint64_t{actor.now.slot} << 32 | actor.now.tick;
   const std::uint64_t state_and_site = std::uint64_t{state} << 32 | site;
   const std::uint16_t use_and_mask = static_cast<unsigned>(use) << 4 | mask;
   const std::uint64_t hash = (state_and_site + (use_and_mask << 20)) * 0x9e3779b97f4a7c15;
-  Step& step = steps[hash >> (64 - step_bits)];
-  if (step.moment != moment || step.state_and_site != state_and_site ||
-      step.use_and_mask != use_and_mask) {
-    judge(step, actor, actor.access(use, site), state, mask, address);
-    step.moment = moment;
-    step.state_and_site = state_and_site;
-    step.use_and_mask = use_and_mask;
+  Transition& transition = transition_cache[hash >> (64 - cache_bits)];
+  if (transition.epoch != epoch || transition.state_and_site != state_and_site ||
+      transition.use_and_mask != use_and_mask) {
+    compute_transition(transition, actor, actor.access(use, site), state, mask, address);
+    transition.epoch = epoch;
+    transition.state_and_site = state_and_site;
+    transition.use_and_mask = use_and_mask;
   }
-  return step;
+  return transition;
 }
 
 void add_run(std::vector<UnwrittenRun>& runs, Range range, BufferId buffer) {
@@ -216,7 +222,8 @@ void edit_memory(Range range, Pages pages, Edit edit) {
   ByteMask last_mask = 0;
   update_shadow(range, pages, [&](State state, ByteMask mask, Address, std::size_t) {
     if (state != last_state || mask != last_mask) {
-      last_result = the<Histories>().edit(state, mask, [&](History& h, const Clock&) { edit(h); });
+      last_result = singleton<Histories>().edit(state, mask,
+                                                [&](History& h, const VectorClock&) { edit(h); });
       last_state = state;
       last_mask = mask;
     }
@@ -226,32 +233,34 @@ void edit_memory(Range range, Pages pages, Edit edit) {
 
 }  // namespace
 
-Touched touch(const Actor& actor, Range range, Use use, StackId site,
-              std::vector<UnwrittenRun>* unwritten) {
-  Touched touched;
+AccessResult record_access(const Actor& actor, Range range, AccessType use, StackId site,
+                           std::vector<UnwrittenRun>* unwritten) {
+  AccessResult result;
   std::size_t unwritten_bytes = 0;
   const auto change = [&](State state, ByteMask mask, Address address, std::size_t bytes) {
-    const Step& step = take_step(actor, use, site, state, mask, address);
-    touched.all_pageable &= step.all_pageable;
-    touched.in_host_memory |= step.in_host_memory;
-    if (step.unwritten == mask) {
+    const Transition& transition = find_transition(actor, use, site, state, mask, address);
+    result.all_pageable &= transition.all_pageable;
+    result.in_host_memory |= transition.in_host_memory;
+    if (transition.unwritten == mask) {
       unwritten_bytes += bytes;
-      touched.unwritten_in = step.unwritten_in;
-      if (unwritten) add_run(*unwritten, {address, bytes}, step.unwritten_in);
+      result.unwritten_in = transition.unwritten_in;
+      if (unwritten) add_run(*unwritten, {address, bytes}, transition.unwritten_in);
     }
-    return step.next;
+    return transition.next;
   };
   update_shadow(range, Pages::watched, change);
-  if (unwritten_bytes != range.bytes) touched.unwritten_in = 0;
-  return touched;
+  if (unwritten_bytes != range.bytes) result.unwritten_in = 0;
+  return result;
 }
 
 void reset_memory(Range range, Label label) {
-  const State fresh =
-      the<Histories>().edit(0, whole_word, [&](History& h, const Clock&) { h.label = label; });
+  const State fresh = singleton<Histories>().edit(
+      0, whole_word, [&](History& h, const VectorClock&) { h.label = label; });
   const auto change = [&](State state, ByteMask mask, Address, std::size_t) {
     if (mask == whole_word) return fresh;
-    return the<Histories>().edit(state, mask, [&](History& h, const Clock&) { h = {label, {}}; });
+    return singleton<Histories>().edit(state, mask, [&](History& h, const VectorClock&) {
+      h = {label, {}};
+    });
   };
   update_shadow(range, label.buffer ? Pages::all : Pages::watched, change);
 }
@@ -278,12 +287,12 @@ void mark_unwritten(Range range, BufferId unwritten_in) {
 Label label_at(Address address) {
   Label label;
   update_shadow({address, 1}, Pages::watched, [&](State state, ByteMask, Address, std::size_t) {
-    label = the<Histories>().label(state, address % 4);
+    label = singleton<Histories>().label(state, address % 4);
     return state;
   });
   return label;
 }
 
-void set_settled_past(const Clock& past) { the<Histories>().set_settled_past(past); }
+void set_common_past(const VectorClock& past) { singleton<Histories>().set_common_past(past); }
 
 }  // namespace hip_check

@@ -1,5 +1,18 @@
-// What each byte is and who has touched it. Bytes with the same history share one state, so an
-// access is judged once for each history that it meets, and after that costs a look-up.
+// The data race detector for streams and the host.
+//
+// Every tracked byte has a history: a label, which says what memory it is, and the earlier accesses
+// that a later one could still race with, each with its epoch (see vector_clock.hpp). A new access
+// is compared with each of them. The two are a data race if the earlier one does not happen before
+// the new one by the new actor's vector clock, at least one writes, and not both are atomic. Then
+// the new access is added, and the entries that it makes redundant are dropped.
+//
+// A history for each byte would take far too much memory, but most bytes of a buffer have the same
+// one. So each distinct history is stored once and numbered, and shadow memory (shadow.hpp) holds
+// only that number, called a state. An access turns one state into another. Each thread caches
+// these transitions, so the comparison runs for the first element that a kernel touches, and the
+// other elements cost one look-up each.
+//
+// All the threads of a kernel count as one actor here. thread_races.hpp finds races among them.
 #pragma once
 
 #include <vector>
@@ -19,7 +32,7 @@ struct Label {
   BufferId unwritten_in = 0;
 };
 
-struct Touched {
+struct AccessResult {
   bool all_pageable = true;
   bool in_host_memory = false;  // pinned, registered or managed
   BufferId unwritten_in = 0;    // set if every byte was unwritten
@@ -32,10 +45,10 @@ struct UnwrittenRun {
 
 // Records an access, and reports the races and the forbidden memory that it meets.
 // Lists the bytes that were unwritten in `unwritten`, if that is given.
-Touched touch(const Actor& actor, Range range, Use use, StackId site,
-              std::vector<UnwrittenRun>* unwritten = nullptr);
+AccessResult record_access(const Actor& actor, Range range, AccessType use, StackId site,
+                           std::vector<UnwrittenRun>* unwritten = nullptr);
 
-// Gives memory a new label and no history. The default label ends the watch on it.
+// Gives memory a new label and no history. With the default label, it is no longer tracked.
 void reset_memory(Range range, Label label);
 // These keep the history.
 void relabel_memory(Range range, BufferId buffer, Memory memory);
@@ -44,7 +57,7 @@ void mark_unwritten(Range range, BufferId unwritten_in);
 
 Label label_at(Address address);
 
-// Accesses that this clock follows can be left out of histories from now on.
-void set_settled_past(const Clock& past);
+// Accesses that happen before `past` can never race again, so histories may drop them.
+void set_common_past(const VectorClock& past);
 
 }  // namespace hip_check

@@ -13,11 +13,11 @@ namespace hip_check {
 namespace {
 
 void reads(const void* pointer, std::size_t bytes, Caller caller) {
-  on_access({address_of(pointer), bytes}, Use::read, caller);
+  on_access({address_of(pointer), bytes}, AccessType::read, caller);
 }
 
 void writes(const void* pointer, std::size_t bytes, Caller caller) {
-  on_access({address_of(pointer), bytes}, Use::write, caller);
+  on_access({address_of(pointer), bytes}, AccessType::write, caller);
 }
 
 void* move_bytes(void* to, const void* from, std::size_t bytes, Caller caller) {

@@ -50,9 +50,9 @@ void free_returned_locals() {
       ++owner;
       continue;
     }
-    append(CallRecord{Happening::returned, this_actor().thread, 0, owner->call_site, 0});
+    append(CallRecord{CallEvent::returned, this_actor().thread, 0, owner->call_site, 0});
     for (const auto& [start, bytes] : owner->locals) {
-      touch(this_actor(), {start, bytes}, Use::free, owner->call_site);
+      record_access(this_actor(), {start, bytes}, AccessType::free, owner->call_site);
     }
     owner = owners.erase(owner);
   }

@@ -1,7 +1,7 @@
 // Local variables that asynchronous copies use. Returning from their function frees them.
 #pragma once
 
-#include "support.hpp"
+#include "basics.hpp"
 
 namespace hip_check {
 

@@ -14,13 +14,13 @@
 #include <string>
 #include <unordered_map>
 
-#include "support.hpp"
+#include "basics.hpp"
 
 namespace hip_check {
 namespace {
 
-// hip-check looks for this file, which takes no space, so that it never trusts half a log.
-[[noreturn]] void give_up(const std::string& path) {
+// Renaming works even on a full disk. The new name tells hip-check that the log is incomplete.
+[[noreturn]] void abandon_log(const std::string& path) {
   std::perror(("hip-check: cannot write " + path).c_str());
   std::rename(path.c_str(), (path + ".broken").c_str());
   end_program();
@@ -36,7 +36,7 @@ class LogFile {
     }
     path_ = std::string(folder ? folder : ".") + "/" + rank + "-" + std::to_string(getpid());
     file_ = open(path_.c_str(), O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
-    if (file_ < 0) give_up(path_);
+    if (file_ < 0) abandon_log(path_);
   }
 
   std::uint32_t append(Tag tag, const void* data, std::size_t bytes) {
@@ -61,10 +61,10 @@ class LogFile {
     window_start_ = end_ / step * step;
     window_bytes_ = (needed / step + 4) * step;
     errno = posix_fallocate(file_, window_start_, window_bytes_);
-    if (errno != 0) give_up(path_);
+    if (errno != 0) abandon_log(path_);
     void* mapped =
         mmap(nullptr, window_bytes_, PROT_READ | PROT_WRITE, MAP_SHARED, file_, window_start_);
-    if (mapped == MAP_FAILED) give_up(path_);
+    if (mapped == MAP_FAILED) abandon_log(path_);
     window_ = static_cast<char*>(mapped);
   }
 
@@ -75,7 +75,7 @@ class LogFile {
   std::size_t window_start_ = 0;
   std::size_t window_bytes_ = 0;
   std::size_t end_ = 0;
-  std::array<std::uint32_t, static_cast<std::size_t>(Tag::stuck) + 1> counts_{};
+  std::array<std::uint32_t, static_cast<std::size_t>(Tag::deadlock) + 1> counts_{};
 };
 
 struct Texts {
@@ -83,9 +83,9 @@ struct Texts {
   std::unordered_map<std::string, TextId> ids;
 };
 
-// Of the times that two lines race, the one to tell of is the first, with its nearest partner.
+// When two lines race many times, the earliest race is reported, with the nearest other access.
 using Precedence = std::pair<OperationId, OperationId>;
-struct Sightings {
+struct Violations {
   std::mutex mutex;
   std::unordered_map<std::uint64_t, Precedence> best;
 };
@@ -93,35 +93,35 @@ struct Sightings {
 }  // namespace
 
 std::uint32_t append_bytes(Tag tag, const void* data, std::size_t bytes) {
-  return the<LogFile>().append(tag, data, bytes);
+  return singleton<LogFile>().append(tag, data, bytes);
 }
 
 TextId text_id(const char* text) {
   if (!text) return 0;
-  Texts& texts = the<Texts>();
+  Texts& texts = singleton<Texts>();
   const std::lock_guard lock(texts.mutex);
   TextId& id = texts.ids[text];
   if (!id) id = append_bytes(Tag::text, text, std::strlen(text));
   return id;
 }
 
-void report(const SightingRecord& sighting) {
-  const Access& a = sighting.access;
-  const Access& b = sighting.other;
-  const std::uint64_t key =
-      hash_of(sighting.what, a.use, a.site, a.origin, b.use, b.site, b.origin, sighting.buffer);
+void report(const ViolationRecord& violation) {
+  const Access& a = violation.access;
+  const Access& b = violation.other;
+  const std::uint64_t key = hash_of(violation.what, a.use, a.site, a.origin, b.use, b.site,
+                                    b.origin, violation.buffer, violation.early_return);
   const Precedence precedence{std::max(a.operation, b.operation),
                               ~std::min(a.operation, b.operation)};
-  Sightings& sightings = the<Sightings>();
-  const std::lock_guard lock(sightings.mutex);
-  const auto [entry, is_new] = sightings.best.try_emplace(key, precedence);
+  Violations& violations = singleton<Violations>();
+  const std::lock_guard lock(violations.mutex);
+  const auto [entry, is_new] = violations.best.try_emplace(key, precedence);
   if (!is_new && entry->second <= precedence) return;
   entry->second = precedence;
-  append(sighting);
+  append(violation);
 }
 
-void refuse(const char* reason) {
-  append(CallRecord{Happening::limit_reached, 0, text_id(reason)});
+void stop_at_limit(const char* reason) {
+  append(CallRecord{CallEvent::limit_reached, 0, text_id(reason)});
   end_program();
 }
 

@@ -17,11 +17,11 @@ std::uint32_t append(const Record& record) {
 
 TextId text_id(const char* text);
 
-// Logs a sighting, unless the same code has been seen doing the same before.
-void report(const SightingRecord& sighting);
+// Logs a violation, unless the same code has already committed it earlier in queue order.
+void report(const ViolationRecord& violation);
 
 // Ends the program, because it is past one of the checker's limits.
-[[noreturn]] void refuse(const char* reason);
+[[noreturn]] void stop_at_limit(const char* reason);
 
 // Ends the program at once. The log already says why.
 [[noreturn]] void end_program();

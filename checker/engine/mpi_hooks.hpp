@@ -22,14 +22,14 @@ class MpiCall {
   MpiCall& operator=(const MpiCall&) = delete;
 
   void sends(const void* data, int count, MPI_Datatype type, int peer = 0) {
-    touch(data, count, type, peer, false);
+    record_access(data, count, type, peer, false);
   }
   void receives(const void* data, int count, MPI_Datatype type, int peer = 0) {
-    touch(data, count, type, peer, true);
+    record_access(data, count, type, peer, true);
   }
 
  private:
-  void touch(const void* data, int count, MPI_Datatype type, int peer, bool receives) {
+  void record_access(const void* data, int count, MPI_Datatype type, int peer, bool receives) {
     if (peer == MPI_PROC_NULL || count <= 0 || !data || data == MPI_IN_PLACE) return;
     int size = 0;
     MPI_Aint lower = 0, extent = 0, true_lower = 0, true_extent = 0;
@@ -38,7 +38,8 @@ class MpiCall {
     PMPI_Type_get_true_extent(type, &true_lower, &true_extent);
     const char* first = static_cast<const char*>(data) + true_lower;
     if (size == extent && size == true_extent) {
-      return touch_for_message(message_, first, static_cast<std::size_t>(size) * count, receives);
+      return record_message_access(message_, first, static_cast<std::size_t>(size) * count,
+                                   receives);
     }
     // A type with gaps, such as a column. Unpacking ones into zeros shows which bytes it covers.
     char* ones = static_cast<char*>(std::malloc(size + 1));
@@ -49,7 +50,7 @@ class MpiCall {
     for (MPI_Aint start = 0; start < true_extent; ++start) {
       const std::size_t run = std::strlen(covered + start);
       for (int i = 0; run != 0 && i < count; ++i) {
-        touch_for_message(message_, first + i * extent + start, run, receives);
+        record_message_access(message_, first + i * extent + start, run, receives);
       }
       start += run;
     }

@@ -30,25 +30,25 @@ Message* begin_message(Caller caller) {
   return message;
 }
 
-void touch_for_message(Message* message, const void* data, std::size_t bytes, bool receives) {
+void record_message_access(Message* message, const void* data, std::size_t bytes, bool receives) {
   const Range range{address_of(data), bytes};
   if (bytes == 0) return;
   if (label_at(range.start).buffer == 0) watch_if_unwatched(range, pageable_buffer(range));
-  touch(*message->actor, range, receives ? Use::write : Use::read, 0);
+  record_access(*message->actor, range, receives ? AccessType::write : AccessType::read, 0);
 }
 
 void post_message(Message* message, const void* request, std::size_t request_bytes) {
   std::unique_ptr<Message> owned(message);
   retire_actor(*owned->actor);
   if (!request) return join_actor(this_actor(), *owned->actor);
-  Requests& requests = the<Requests>();
+  Requests& requests = singleton<Requests>();
   const std::lock_guard lock(requests.mutex);
   requests.posted.emplace(std::string(static_cast<const char*>(request), request_bytes),
                           std::move(owned));
 }
 
 void complete_request(const void* request, std::size_t request_bytes) {
-  Requests& requests = the<Requests>();
+  Requests& requests = singleton<Requests>();
   const std::lock_guard lock(requests.mutex);
   const auto [first, last] =
       requests.posted.equal_range(std::string(static_cast<const char*>(request), request_bytes));

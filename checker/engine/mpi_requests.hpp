@@ -11,8 +11,8 @@ namespace hip_check {
 struct Message;
 
 Message* begin_message(Caller caller);
-void touch_for_message(Message* message, const void* data, std::size_t bytes, bool receives);
-// After its last touch_for_message(). `request` is null for a blocking call, which ends it.
+void record_message_access(Message* message, const void* data, std::size_t bytes, bool receives);
+// After its last record_message_access(). `request` is null for a blocking call, which ends it.
 void post_message(Message* message, const void* request, std::size_t request_bytes);
 void complete_request(const void* request, std::size_t request_bytes);
 

@@ -26,10 +26,10 @@ struct Call {
 };
 thread_local Call call;
 
-KernelWatch& kernel_watch() {
-  static thread_local KernelWatch* watch = nullptr;
-  if (!watch) watch = new KernelWatch;
-  return *watch;
+KernelTracker& kernel_tracker() {
+  static thread_local KernelTracker* tracker = nullptr;
+  if (!tracker) tracker = new KernelTracker;
+  return *tracker;
 }
 
 Work work_of(const hip_cpu::Operation& operation) {
@@ -57,9 +57,10 @@ Role role_of(OperationKind kind) {
   return kind == OperationKind::callback ? Role::callback : Role::transfer;
 }
 
-Queue queue_of(hip_cpu::StreamKind kind) {
-  if (kind == hip_cpu::StreamKind::null) return Queue::null;
-  return kind == hip_cpu::StreamKind::non_blocking ? Queue::non_blocking : Queue::blocking;
+StreamKind stream_kind_of(hip_cpu::StreamKind kind) {
+  if (kind == hip_cpu::StreamKind::null) return StreamKind::null;
+  return kind == hip_cpu::StreamKind::non_blocking ? StreamKind::non_blocking
+                                                   : StreamKind::blocking;
 }
 
 Reason reason_of(hip_cpu::EdgeKind kind) {
@@ -76,24 +77,24 @@ Reason reason_of(hip_cpu::EdgeKind kind) {
 }
 
 // hipFree and hipHostFree are documented to wait. hipStreamDestroy is not.
-std::optional<Waiting> waiting_of(hip_cpu::WaitKind kind) {
+std::optional<WaitKind> wait_kind_of(hip_cpu::WaitKind kind) {
   switch (kind) {
     case hip_cpu::WaitKind::query:
-      return Waiting::query;
+      return WaitKind::query;
     case hip_cpu::WaitKind::blocking_copy:
-      return Waiting::blocking_copy;
+      return WaitKind::blocking_copy;
     case hip_cpu::WaitKind::pageable_copy:
-      return Waiting::pageable_copy;
+      return WaitKind::pageable_copy;
     case hip_cpu::WaitKind::free:
-      return Waiting::free;
+      return WaitKind::free;
     case hip_cpu::WaitKind::stream_destroy:
       return std::nullopt;
     default:
-      return Waiting::synchronize;
+      return WaitKind::synchronize;
   }
 }
 
-void log_call(Happening what, const char* text, StackId stack, StackId related = 0,
+void log_call(CallEvent what, const char* text, StackId stack, StackId related = 0,
               const char* reason = nullptr) {
   append(CallRecord{what, this_actor().thread, text_id(text), stack, related, text_id(reason)});
 }
@@ -102,11 +103,11 @@ void log_call(Happening what, const char* text, StackId stack, StackId related =
 class Handles {
  public:
   explicit Handles(const char* noun) : noun_(noun) {}
-  void add(hip_cpu::Id id) { log_call(Happening::created, noun_, created_at_[id] = call.stack()); }
+  void add(hip_cpu::Id id) { log_call(CallEvent::created, noun_, created_at_[id] = call.stack()); }
   void remove(hip_cpu::Id id) {
     const auto found = created_at_.find(id);
     if (found == created_at_.end()) return;
-    log_call(Happening::destroyed, noun_, found->second);
+    log_call(CallEvent::destroyed, noun_, found->second);
     created_at_.erase(found);
   }
 
@@ -121,9 +122,9 @@ std::uint64_t threads_of(const hip_cpu::KernelInfo* kernel) {
   return std::uint64_t{grid.x} * grid.y * grid.z * block.x * block.y * block.z;
 }
 
-void report_call(Sighting what, Range memory = {}) {
+void report_call(Violation what, Range memory = {}) {
   report({what,
-          this_actor().access(Use::read, call.stack()),
+          this_actor().access(AccessType::read, call.stack()),
           {},
           label_at(memory.start).buffer,
           text_id(call.name),
@@ -139,9 +140,9 @@ void check_pageable_side(const hip_cpu::Region& region) {
   const Range block = heap_block_at(range.start);
   if (block.bytes != 0 && range.end() > block.end()) {
     watch_if_unwatched(block, pageable_buffer(block));
-    report_call(Sighting::copy_out_of_bounds, range);
+    report_call(Violation::copy_out_of_bounds, range);
   }
-  // A blocking copy leaves the host no time to do anything wrong.
+  // The host cannot touch the memory during a blocking copy, so only the others are tracked.
   if (std::strstr(call.name, "Async") || call.is("hipGraphLaunch")) {
     watch_if_unwatched(range, pageable_buffer(range));
     remember_if_local(range);
@@ -168,10 +169,10 @@ class Checker final : public hip_cpu::Observer {
       // Nothing to follow up.
     } else if (result != hipSuccess &&
                (call.is("hipGetLastError") || call.is("hipPeekAtLastError"))) {
-      log_call(Happening::error_fetched, name, 0);
+      log_call(CallEvent::error_fetched, name, 0);
       call.error_pending = false;
     } else if (result == hipSuccess && call.is("hipLaunchKernel")) {
-      log_call(Happening::launched_after_error, name, 0);
+      log_call(CallEvent::launched_after_error, name, 0);
     }
     call.name = nullptr;
   }
@@ -184,31 +185,31 @@ class Checker final : public hip_cpu::Observer {
         if (label_at(memory.start).buffer == 0 && heap_block_at(memory.start).bytes != 0) {
           watch_if_unwatched({memory.start, 1}, pageable_buffer(memory));
         }
-        return report_call(Sighting::wrong_free, memory);
+        return report_call(Violation::wrong_free, memory);
       case Kind::wrong_free:
-        return report_call(Sighting::wrong_free, memory);
+        return report_call(Violation::wrong_free, memory);
       case Kind::out_of_bounds:
-        return report_call(Sighting::copy_out_of_bounds, memory);
+        return report_call(Violation::copy_out_of_bounds, memory);
       case Kind::wrong_direction:
         // To the runtime, an address just outside a buffer is no device memory.
         if (label_at(memory.start).zone == Zone::guard) {
-          return report_call(Sighting::copy_out_of_bounds, memory);
+          return report_call(Violation::copy_out_of_bounds, memory);
         }
-        return report_call(Sighting::wrong_direction, memory);
+        return report_call(Violation::wrong_direction, memory);
       case Kind::elapsed_unrecorded:
-        return report_call(Sighting::elapsed_unrecorded);
+        return report_call(Violation::elapsed_unrecorded);
       case Kind::elapsed_unfinished:
-        return report_call(Sighting::elapsed_unfinished);
+        return report_call(Violation::elapsed_unfinished);
       case Kind::call_in_callback:
-        return report_call(Sighting::call_in_callback);
+        return report_call(Violation::call_in_callback);
       case Kind::capture_violation:
         call.error_pending = true;
-        return log_call(Happening::capture_broken, call.name, call.stack(),
+        return log_call(CallEvent::capture_broken, call.name, call.stack(),
                         captures_[refusal.stream], refusal.reason);
       default:
         if (!call.is("hipLaunchKernel")) return;
         call.error_pending = true;
-        return log_call(Happening::launch_failed, refusal.reason, call.stack());
+        return log_call(CallEvent::launch_failed, refusal.reason, call.stack());
     }
   }
 
@@ -244,7 +245,7 @@ class Checker final : public hip_cpu::Observer {
     const hip_cpu::Region& target = operation.destination;
     const OperationRecord record{
         work_of(operation),
-        queue_of(operation.stream.kind),
+        stream_kind_of(operation.stream.kind),
         operation.pageable,
         text_id(operation.kernel ? operation.kernel->name : operation.call),
         operation.origin ? known(operation.origin).stack : call.stack(),
@@ -283,26 +284,26 @@ class Checker final : public hip_cpu::Observer {
   void host_wait_ended(const hip_cpu::HostWait& wait) override {
     Actor& host = this_actor();
     host.activity.blocked_in = nullptr;
-    const std::optional<Waiting> waiting = waiting_of(wait.kind);
+    const std::optional<WaitKind> waiting = wait_kind_of(wait.kind);
     if (!waiting) return;
     const std::vector<OperationId> operations = ids_of(wait);
-    // That the events had finished may be luck, so asking for their times is no way to wait.
+    // The events may have finished only by chance: asking for their times does not wait for them.
     if (call.is("hipEventElapsedTime")) {
-      if (!is_known_to_have_ended(host, operations)) report_call(Sighting::elapsed_unfinished);
+      if (!is_known_to_have_ended(host, operations)) report_call(Violation::elapsed_unfinished);
     }
-    const bool promised = waiting != Waiting::pageable_copy;
+    const bool guaranteed = waiting != WaitKind::pageable_copy;
     append(WaitRecord{*waiting, host.thread, text_id(call.name), call.stack(),
                       static_cast<std::uint32_t>(wait.event)});
     for (const OperationId id : operations) {
-      append(EdgeRecord{id, promised ? Reason::host_wait : Reason::pageable});
+      append(EdgeRecord{id, guaranteed ? Reason::host_wait : Reason::pageable});
     }
-    wait_for(host, operations, promised);
+    wait_for(host, operations, guaranteed);
   }
 
   void time_measured(const hip_cpu::Edge& start, const hip_cpu::Edge& stop) override {
     const Known first = known(start.operation);
     const bool has_work = work_lies_between(first.id, known(stop.operation).id);
-    log_call(has_work ? Happening::timed_work : Happening::timed_nothing, nullptr, call.stack(),
+    log_call(has_work ? CallEvent::timed_work : CallEvent::timed_nothing, nullptr, call.stack(),
              first.stack);
   }
 
@@ -310,7 +311,7 @@ class Checker final : public hip_cpu::Observer {
     const OperationId id = known(operation.id).id;
     Actor& actor = begin_operation(id, role_of(operation.kind));
     if (actor.role == Role::transfer) {
-      touch_for_transfer(actor, operation);
+      record_transfer(actor, operation);
     } else {
       running_actor = &actor;
     }
@@ -327,23 +328,23 @@ class Checker final : public hip_cpu::Observer {
   }
 
   void block_began(const hip_cpu::BlockInfo& block) override {
-    kernel_watch().begin_block(*running_actor, block);
+    kernel_tracker().begin_block(*running_actor, block);
   }
-  void block_ended(const hip_cpu::BlockInfo&) override { kernel_watch().pause(); }
-  void thread_resumed(unsigned thread) override { kernel_watch().resume(thread); }
-  void thread_exited(unsigned thread) override { kernel_watch().exit_thread(thread); }
+  void block_ended(const hip_cpu::BlockInfo&) override { kernel_tracker().pause(); }
+  void thread_resumed(unsigned thread) override { kernel_tracker().resume(thread); }
+  void thread_exited(unsigned thread) override { kernel_tracker().exit_thread(thread); }
   void shared_declared(const hip_cpu::SharedVariable& variable) override {
-    kernel_watch().declare(variable);
+    kernel_tracker().declare(variable);
   }
   void barrier_reached(unsigned, hip_cpu::Site site) override {
-    kernel_watch().reach_barrier(site);
+    kernel_tracker().reach_barrier(site);
   }
-  void barrier_released() override { kernel_watch().release_barrier(); }
+  void barrier_released() override { kernel_tracker().release_barrier(); }
   void warp_reached(unsigned, hip_cpu::WarpOperation, hip_cpu::Site) override {
-    kernel_watch().reach_warp_operation();
+    kernel_tracker().reach_warp_operation();
   }
   void warp_released(unsigned warp, std::uint64_t) override {
-    kernel_watch().races().pass_warp_barrier(warp);
+    kernel_tracker().races().pass_warp_barrier(warp);
   }
 
  private:

@@ -10,8 +10,8 @@
 namespace hip_check {
 namespace {
 
-constexpr std::size_t most_slots = 2048;
-constexpr OperationId most_operations = 2'000'000;
+constexpr std::size_t max_slots = 2048;
+constexpr OperationId max_operations = 2'000'000;
 constexpr std::uint32_t no_slot = ~0U;
 
 struct Slot {
@@ -23,7 +23,7 @@ struct Slot {
 struct Unfinished {
   OperationRecord record;
   std::vector<OperationId> after;
-  Clock clock;
+  VectorClock clock;
   std::unique_ptr<Actor> actor;
 };
 
@@ -34,24 +34,24 @@ struct Order {
   ThreadId thread_count = 0;
   std::map<OperationId, Unfinished> unfinished;
   // The clocks of finished operations, until every host thread is known to follow them.
-  std::map<OperationId, Clock> finished;
+  std::map<OperationId, VectorClock> finished;
   std::unordered_map<std::uint32_t, std::uint32_t> slot_of_stream;
   std::unordered_map<std::uint32_t, OperationId> record_of_event;
-  std::unordered_map<OperationId, Clock> records;
-  std::unordered_map<Address, Clock> objects;
+  std::unordered_map<OperationId, VectorClock> records;
+  std::unordered_map<Address, VectorClock> objects;
 
-  // A slot is handed on to whoever follows all that it has held. That keeps clocks short however
-  // many streams and threads come and go.
+  // A free slot is reused by an actor that happens after everything recorded in it. That keeps
+  // clocks short, however many streams and threads come and go.
   void take_slot(Actor& actor, std::uint32_t preferred) {
     const auto is_free = [&](std::uint32_t i) {
-      return !slots[i].in_use && actor.clock.follows(Moment{i, slots[i].last_tick});
+      return !slots[i].in_use && actor.clock.happens_after(Epoch{i, slots[i].last_tick});
     };
     std::uint32_t slot = preferred;
     if (slot == no_slot || !is_free(slot)) {
       for (slot = 0; slot < slots.size() && !is_free(slot);) ++slot;
     }
-    if (slot == most_slots) {
-      refuse("more than 2,048 streams, host threads and MPI requests are at work at once");
+    if (slot == max_slots) {
+      stop_at_limit("more than 2,048 streams, host threads and MPI requests are at work at once");
     }
     if (slot == slots.size()) slots.emplace_back();
     slots[slot].in_use = true;
@@ -74,15 +74,15 @@ struct Order {
     threads.push_back(&actor);
   }
 
-  // With nothing in flight, what every host thread follows can never race again.
-  void forget_the_past() {
+  // When no operation is unfinished, what happens before every host thread can never race again.
+  void prune_common_past() {
     if (!unfinished.empty() || threads.empty()) return;
-    Clock past = threads.front()->clock;
+    VectorClock past = threads.front()->clock;
     for (const Actor* thread : threads) past.meet(thread->clock);
-    while (!finished.empty() && past.follows(finished.begin()->second)) {
+    while (!finished.empty() && past.happens_after(finished.begin()->second)) {
       finished.erase(finished.begin());
     }
-    set_settled_past(past);
+    set_common_past(past);
   }
 };
 
@@ -95,7 +95,7 @@ class Locked {
   Order* operator->() { return &order_; }
 
  private:
-  Order& order_ = the<Order>();
+  Order& order_ = singleton<Order>();
   std::lock_guard<std::mutex> lock_{order_.mutex};
 };
 
@@ -127,7 +127,7 @@ std::unique_ptr<Actor> fork_actor(Actor& parent, Role role) {
   order->take_slot(*child, no_slot);
   if (role == Role::host) {
     order->add_thread(*child);
-    append(HandoverRecord{parent.thread, child->thread});
+    append(ThreadEdgeRecord{parent.thread, child->thread});
   }
   return child;
 }
@@ -143,12 +143,12 @@ void retire_actor(Actor& actor) {
 void join_actor(Actor& joiner, const Actor& retired) {
   Locked order;
   joiner.clock.join(retired.clock);
-  if (retired.role == Role::host) append(HandoverRecord{retired.thread, joiner.thread});
+  if (retired.role == Role::host) append(ThreadEdgeRecord{retired.thread, joiner.thread});
 }
 
 void queue_operation(Actor& host, OperationId id, const OperationRecord& operation,
                      std::vector<OperationId> after) {
-  if (id > most_operations) refuse("it queues more than 2,000,000 operations");
+  if (id > max_operations) stop_at_limit("it queues more than 2,000,000 operations");
   Locked order;
   order->unfinished[id] = {operation, std::move(after), host.clock, nullptr};
   if (host.role == Role::host) host.operation = id;
@@ -194,22 +194,22 @@ void end_operation(OperationId id) {
   note_progress(order);
 }
 
-void wait_for(Actor& host, const std::vector<OperationId>& operations, bool promised) {
+void wait_for(Actor& host, const std::vector<OperationId>& operations, bool guaranteed) {
   Locked order;
   for (const OperationId id : operations) {
     const auto found = order->finished.find(id);
     if (found == order->finished.end()) continue;
-    if (promised) host.clock.join(found->second);
-    if (!promised) host.clock.join_by_luck(found->second);
+    if (guaranteed) host.clock.join(found->second);
+    if (!guaranteed) host.clock.join_incidentally(found->second);
   }
-  order->forget_the_past();
+  order->prune_common_past();
 }
 
 bool is_known_to_have_ended(const Actor& host, const std::vector<OperationId>& operations) {
   Locked order;
   return std::all_of(operations.begin(), operations.end(), [&](OperationId id) {
     const auto found = order->finished.find(id);
-    return found == order->finished.end() || host.clock.follows_by_luck(found->second);
+    return found == order->finished.end() || host.clock.happens_after_incidentally(found->second);
   });
 }
 
@@ -226,8 +226,8 @@ bool work_lies_between(OperationId start_record, OperationId stop_record) {
   if (start == order->records.end() || stop == order->records.end()) return true;
   for (std::uint32_t slot = 0; slot < order->slots.size(); ++slot) {
     const std::vector<std::uint32_t>& ticks = order->slots[slot].work_ticks;
-    const auto work_before = [&](const Clock& clock) {
-      return std::upper_bound(ticks.begin(), ticks.end(), clock.actual_tick(slot));
+    const auto work_before = [&](const VectorClock& clock) {
+      return std::upper_bound(ticks.begin(), ticks.end(), clock.incidental_tick(slot));
     };
     if (work_before(start->second) != work_before(stop->second)) return true;
   }

@@ -1,5 +1,14 @@
-// Happens-before: the clocks of host threads and operations, advanced by HIP's documented rules
-// and by the program's own synchronisation, and never by timing. Safe from any thread.
+// The happens-before relation: which vector clock each actor has. Safe to call from any thread.
+//
+// - Queueing an operation copies the host thread's clock, and then advances the host's tick, so
+//   what the host does next is not ordered before the operation.
+// - When the operation begins, it joins the final clocks of the operations that HIP orders before
+//   it: through its stream, an event, the default (null) stream or a graph's edges.
+// - A host thread that waits for an operation joins that operation's final clock.
+// - A mutex or a flag holds a clock too. A release joins the actor's clock into it, and an acquire
+//   joins it into the actor's.
+//
+// The order in which things happened to run changes no clock.
 #pragma once
 
 #include <array>
@@ -7,13 +16,13 @@
 #include <functional>
 #include <memory>
 
-#include "clock.hpp"
+#include "basics.hpp"
 #include "records.hpp"
-#include "support.hpp"
+#include "vector_clock.hpp"
 
 namespace hip_check {
 
-// What the deadlock watch reads while the actor runs. Only the actor writes it.
+// What the deadlock watchdog reads while the actor runs. Only the actor writes it.
 struct Activity {
   std::atomic<std::uint64_t> polls{0};
   std::atomic<std::uint64_t> writes{0};
@@ -40,15 +49,15 @@ struct Actor {
   ThreadId thread = 0;
   std::atomic<OperationId> operation{0};
   StackId origin = 0;
-  Moment now;
-  Clock clock;
+  Epoch now;
+  VectorClock clock;
   // A fence turns later flag stores into releases, and earlier flag loads into acquires.
   bool fenced = false;
   std::array<Address, 16> loaded_flags{};
   unsigned next_loaded_flag = 0;
   Activity activity;
 
-  Access access(Use use, StackId site) const {
+  Access access(AccessType use, StackId site) const {
     return {role, use, operation.load(std::memory_order_relaxed), site, origin};
   }
 };
@@ -69,7 +78,7 @@ void queue_operation(Actor& host, OperationId id, const OperationRecord& operati
                      std::vector<OperationId> after);
 Actor& begin_operation(OperationId id, Role role);
 void end_operation(OperationId id);
-void wait_for(Actor& host, const std::vector<OperationId>& operations, bool promised);
+void wait_for(Actor& host, const std::vector<OperationId>& operations, bool guaranteed);
 bool is_known_to_have_ended(const Actor& host, const std::vector<OperationId>& operations);
 void forget_event(std::uint32_t event);
 bool work_lies_between(OperationId start_record, OperationId stop_record);

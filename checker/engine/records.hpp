@@ -6,9 +6,13 @@
 
 namespace hip_check {
 
-// The folder for the logs, one for each process, and the seconds of standstill that are a deadlock.
+// The folder for the logs, one for each process, and how many seconds without progress are a
+// deadlock.
 inline constexpr const char* log_folder_variable = "HIP_CHECK_LOG_FOLDER";
 inline constexpr const char* stall_variable = "HIP_CHECK_STALL";
+
+// The function that checked device code calls at each early `return;`. See compiler_hooks.cpp.
+inline constexpr const char* early_return_hook = "hip_check_early_return";
 
 // Each counts up from 1; 0 is none.
 using TextId = std::uint32_t;
@@ -34,21 +38,25 @@ inline bool is_shared_with_host(Memory memory) {
 
 // Who made an access. A transfer is any operation that runs none of the user's code.
 enum class Role : std::uint8_t { host, kernel, transfer, callback, mpi_request };
-enum class Use : std::uint8_t { read, write, atomic_read, atomic_write, allocate, free };
+enum class AccessType : std::uint8_t { read, write, atomic_read, atomic_write, allocate, free };
 
-inline bool changes(Use use) { return use != Use::read && use != Use::atomic_read; }
-inline bool is_atomic(Use use) { return use == Use::atomic_read || use == Use::atomic_write; }
+inline bool is_write(AccessType use) {
+  return use != AccessType::read && use != AccessType::atomic_read;
+}
+inline bool is_atomic(AccessType use) {
+  return use == AccessType::atomic_read || use == AccessType::atomic_write;
+}
 
 struct Access {
   Role role = Role::host;
-  Use use = Use::read;
+  AccessType use = AccessType::read;
   OperationId operation = 0;  // for the host and MPI, the last one queued before the access
   StackId site = 0;           // the code that touched the memory; none for a transfer
   StackId origin = 0;         // the call that queued the operation
 };
 
 // What the engine saw. hip-check works out the kind of finding from this and the rest of the log.
-enum class Sighting : std::uint8_t {
+enum class Violation : std::uint8_t {
   race,
   race_hidden_by_pageable,
   race_in_block,
@@ -80,10 +88,10 @@ enum class Tag : std::uint32_t {
   edge,
   time,
   wait,
-  handover,
-  sighting,
+  thread_edge,
+  violation,
   call,
-  stuck
+  deadlock
 };
 
 // Precedes each record. `bytes` is the length of what follows, before padding to a multiple of 8.
@@ -127,14 +135,14 @@ enum class Work : std::uint8_t {
   wait,
   other
 };
-enum class Queue : std::uint8_t { null, blocking, non_blocking };
+enum class StreamKind : std::uint8_t { null, blocking, non_blocking };
 
 inline bool does_work(Work work) { return work < Work::record; }
 
 struct OperationRecord {
   static constexpr Tag tag = Tag::operation;
   Work work = Work::other;
-  Queue queue = Queue::null;
+  StreamKind queue = StreamKind::null;
   bool pageable = false;
   TextId name = 0;
   StackId stack = 0;
@@ -162,11 +170,11 @@ struct TimeRecord {
   std::int64_t ns = 0;
 };
 
-enum class Waiting : std::uint8_t { synchronize, query, blocking_copy, pageable_copy, free };
+enum class WaitKind : std::uint8_t { synchronize, query, blocking_copy, pageable_copy, free };
 
 struct WaitRecord {
   static constexpr Tag tag = Tag::wait;
-  Waiting waiting = Waiting::synchronize;
+  WaitKind waiting = WaitKind::synchronize;
   ThreadId thread = 0;
   TextId call = 0;
   StackId stack = 0;
@@ -174,25 +182,26 @@ struct WaitRecord {
 };
 
 // One host thread started another, or was joined by it.
-struct HandoverRecord {
-  static constexpr Tag tag = Tag::handover;
+struct ThreadEdgeRecord {
+  static constexpr Tag tag = Tag::thread_edge;
   ThreadId from = 0;
   ThreadId to = 0;
 };
 
-struct SightingRecord {
-  static constexpr Tag tag = Tag::sighting;
-  Sighting what = Sighting::race;
+struct ViolationRecord {
+  static constexpr Tag tag = Tag::violation;
+  Violation what = Violation::race;
   Access access;
   Access other;
   BufferId buffer = 0;
   TextId call = 0;
   std::uint64_t address = 0;
   std::uint64_t bytes = 0;
+  StackId early_return = 0;  // for barrier_missed: the last early `return;` that the thread took
 };
 
 // Something that matters only in the light of what the program does later.
-enum class Happening : std::uint8_t {
+enum class CallEvent : std::uint8_t {
   returned,  // a function whose locals a copy used; the stack is that of its call
   launch_failed,
   launched_after_error,
@@ -208,7 +217,7 @@ enum class Happening : std::uint8_t {
 
 struct CallRecord {
   static constexpr Tag tag = Tag::call;
-  Happening what = Happening::launch_failed;
+  CallEvent what = CallEvent::launch_failed;
   ThreadId thread = 0;
   TextId text = 0;
   StackId stack = 0;
@@ -217,8 +226,8 @@ struct CallRecord {
 };
 
 // One party to a deadlock.
-struct StuckRecord {
-  static constexpr Tag tag = Tag::stuck;
+struct DeadlockRecord {
+  static constexpr Tag tag = Tag::deadlock;
   Access access;
   TextId call = 0;            // the call that it is blocked in; none if it polls
   OperationId waits_for = 0;  // if that is a HIP call

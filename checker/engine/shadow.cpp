@@ -20,7 +20,7 @@ ShadowPage* ShadowPage::find_or_make(Address address) {
   if (ShadowPage* page = find(address)) return page;
   constexpr std::size_t size = pages_per_table * sizeof(ShadowPage);
   void* table = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (table == MAP_FAILED) refuse(no_memory);
+  if (table == MAP_FAILED) stop_at_limit(no_memory);
   ShadowPage* none = nullptr;
   if (!tables_[table_index(address)].compare_exchange_strong(none,
                                                              static_cast<ShadowPage*>(table))) {
@@ -31,7 +31,7 @@ ShadowPage* ShadowPage::find_or_make(Address address) {
 
 void ShadowPage::expand() {
   words_ = new (std::nothrow) State[words_per_page];
-  if (!words_) refuse(no_memory);
+  if (!words_) stop_at_limit(no_memory);
   std::fill_n(words_, words_per_page, uniform_.load(std::memory_order_relaxed));
   set_uniform(varied);
 }

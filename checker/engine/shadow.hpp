@@ -1,12 +1,16 @@
-// Shadow memory: one 32-bit state for each 4-byte word of the program's address space. A page whose
-// words all have one state stores it once, so copies and memsets cost time by the page.
+// Shadow memory: one 32-bit state for each 4-byte word of the program's address space. A state is
+// the number of an access history; see history.hpp.
+//
+// The high bits of an address select a table, which is mapped on first use, and the middle bits a
+// page in it. A page whose words all have the same state stores that state once, so a large copy
+// or memset costs one step for each page, not for each word.
 #pragma once
 
 #include <algorithm>
 #include <atomic>
 #include <thread>
 
-#include "support.hpp"
+#include "basics.hpp"
 
 namespace hip_check {
 

@@ -42,13 +42,13 @@ struct Stacks {
 };
 
 void push(StackRecord& stack, Address address) {
-  stack.returns[stack.depth++] = address - the<Stacks>().load_address;
+  stack.returns[stack.depth++] = address - singleton<Stacks>().load_address;
 }
 
 StackId intern(const StackRecord& stack) {
   std::uint64_t hash = hash_of(stack.depth);
   for (unsigned i = 0; i < stack.depth; ++i) hash = mix(hash, stack.returns[i]);
-  Stacks& stacks = the<Stacks>();
+  Stacks& stacks = singleton<Stacks>();
   const std::lock_guard lock(stacks.mutex);
   StackId& id = stacks.ids[hash];
   if (!id) id = append(stack);
@@ -61,19 +61,19 @@ StackId intern(const StackRecord& stack) {
   return intern(stack);
 }
 
-struct Remembered {
+struct CachedStack {
   std::uint64_t hash;
   StackId id;
 };
-constexpr unsigned remembered_bits = 9;
-thread_local Remembered remembered[1 << remembered_bits];
+constexpr unsigned stack_cache_bits = 9;
+thread_local CachedStack stack_cache[1 << stack_cache_bits];
 
 }  // namespace
 
 StackId stack_of(Caller caller) {
   std::uint64_t hash = 1;
   walk(caller, [&](Address address) { hash = (hash + address) * 0x9e3779b97f4a7c15; });
-  Remembered& entry = remembered[hash >> (64 - remembered_bits)];
+  CachedStack& entry = stack_cache[hash >> (64 - stack_cache_bits)];
   if (entry.hash != hash) entry = {hash, intern(caller)};
   return entry.id;
 }

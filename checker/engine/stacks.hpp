@@ -3,8 +3,8 @@
 
 #include <vector>
 
+#include "basics.hpp"
 #include "records.hpp"
-#include "support.hpp"
 
 namespace hip_check {
 

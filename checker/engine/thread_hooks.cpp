@@ -23,7 +23,7 @@ void end_thread(void* data) {
   std::unique_ptr<Actor> actor(static_cast<Actor*>(data));
   retire_actor(*actor);
   running_actor = nullptr;
-  Threads& threads = the<Threads>();
+  Threads& threads = singleton<Threads>();
   const std::lock_guard lock(threads.mutex);
   threads.ended.emplace(pthread_self(), std::move(actor));
 }
@@ -47,7 +47,7 @@ struct Start {
 
 // A joined thread's handle passes to the next new thread, so it may have several entries by now.
 void joined(pthread_t thread) {
-  Threads& threads = the<Threads>();
+  Threads& threads = singleton<Threads>();
   const std::lock_guard lock(threads.mutex);
   const auto [first, last] = threads.ended.equal_range(thread);
   for (auto entry = first; entry != last; ++entry) join_actor(this_actor(), *entry->second);

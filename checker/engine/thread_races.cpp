@@ -5,7 +5,7 @@
 namespace hip_check {
 
 void ThreadRaces::begin_kernel(unsigned warp_size) {
-  for (std::size_t i = 0; i < std::min(chunks_loaded_, most_chunks); ++i) {
+  for (std::size_t i = 0; i < std::min(chunks_loaded_, max_chunks); ++i) {
     chunk_index_.erase(chunks_[i].number);
   }
   chunks_loaded_ = 0;
@@ -24,10 +24,10 @@ ThreadRaces::Chunk& ThreadRaces::load_chunk(Address number) {
   if (const auto found = chunk_index_.find(number); found != chunk_index_.end()) {
     return *found->second;
   }
-  const std::size_t place = chunks_loaded_ % most_chunks;
+  const std::size_t place = chunks_loaded_ % max_chunks;
   if (place == chunks_.size()) chunks_.emplace_back();
   Chunk& chunk = chunks_[place];
-  if (chunks_loaded_++ >= most_chunks) chunk_index_.erase(chunk.number);
+  if (chunks_loaded_++ >= max_chunks) chunk_index_.erase(chunk.number);
   chunk.number = number;
   std::memset(chunk.words.data(), 0, sizeof chunk.words);
   chunk_index_[number] = &chunk;
@@ -41,64 +41,67 @@ inline ThreadRaces::Word& ThreadRaces::word_at(Address address) {
   return recent->words[address % chunk_bytes / 4];
 }
 
-inline bool ThreadRaces::concurrent(const Visit& visit, bool shared) const {
-  if (visit.stamp == 0 || visit.stamp < seen_stamp_) return false;
-  if (visit.stamp < block_stamp_) return !shared;
-  if (visit.thread == thread_ || visit.stamp < barrier_stamp_) return false;
+inline bool ThreadRaces::concurrent(const LastAccess& earlier, bool shared) const {
+  if (earlier.stamp == 0 || earlier.stamp < seen_stamp_) return false;
+  if (earlier.stamp < block_stamp_) return !shared;
+  if (earlier.thread == thread_ || earlier.stamp < barrier_stamp_) return false;
   const unsigned warp = thread_ / warp_size_;
-  return visit.thread / warp_size_ != warp || visit.stamp >= warp_stamps_[warp];
+  return earlier.thread / warp_size_ != warp || earlier.stamp >= warp_stamps_[warp];
 }
 
-// A barrier can mend a race within a block. Where both threads update the word, only an atomic can.
-Sighting ThreadRaces::kind_of_race(const Visit& other, const Visit& mine, bool shared) const {
-  if (shared) return Sighting::race_in_block;
-  const bool both_write = changes(other.use) && changes(mine.use);
-  return other.stamp < block_stamp_ || both_write ? Sighting::race_in_kernel
-                                                  : Sighting::race_in_block;
+// A barrier can fix a race within a block. Where both threads update the word, only an atomic can.
+Violation ThreadRaces::kind_of_race(const LastAccess& other, const LastAccess& current,
+                                    bool shared) const {
+  if (shared) return Violation::race_in_block;
+  const bool both_write = is_write(other.use) && is_write(current.use);
+  return other.stamp < block_stamp_ || both_write ? Violation::race_in_kernel
+                                                  : Violation::race_in_block;
 }
 
-inline void ThreadRaces::check_word(Range range, Address address, Visit mine, bool shared) {
+inline void ThreadRaces::check_word(Range range, Address address, LastAccess current, bool shared) {
   Word& word = word_at(address);
-  const auto races_with = [&](const Visit& other) {
-    if (!(other.mask & mine.mask) || !concurrent(other, shared)) return false;
-    if (is_atomic(other.use) && is_atomic(mine.use)) return false;
-    // A plain look at a value that atomics update is how compare-and-swap loops begin.
-    const bool peeks = (other.use == Use::read && is_atomic(mine.use)) ||
-                       (mine.use == Use::read && is_atomic(other.use));
-    return !peeks || (shared && !other.swaps && !mine.swaps);
+  const auto races_with = [&](const LastAccess& other) {
+    if (!(other.mask & current.mask) || !concurrent(other, shared)) return false;
+    if (is_atomic(other.use) && is_atomic(current.use)) return false;
+    // A compare-and-swap loop begins with a plain read of the value, which is no mistake.
+    const bool plain_read_of_atomic = (other.use == AccessType::read && is_atomic(current.use)) ||
+                                      (current.use == AccessType::read && is_atomic(other.use));
+    return !plain_read_of_atomic || (shared && !other.swaps && !current.swaps);
   };
-  const auto tell = [&](const Visit& other) {
-    listener_.threads_raced(kind_of_race(other, mine, shared), address, mine.use, mine.site,
-                            other.use, other.site);
+  const auto report_race = [&](const LastAccess& other) {
+    listener_.threads_raced(kind_of_race(other, current, shared), address, current.use,
+                            current.site, other.use, other.site);
   };
   if (races_with(word.write)) {
-    if (mine.use != Use::write || word.write.use != Use::write) {
-      tell(word.write);
-    } else if (!contested_.range.bytes) {
-      contested_ = {{range.start, std::min(range.bytes, contested_.before.size())},
-                    {},
-                    kind_of_race(word.write, mine, shared),
-                    mine.site,
-                    word.write};
-      std::memcpy(contested_.before.data(), reinterpret_cast<const void*>(range.start),
-                  contested_.range.bytes);
+    if (current.use != AccessType::write || word.write.use != AccessType::write) {
+      report_race(word.write);
+    } else if (!conflicting_store_.range.bytes) {
+      conflicting_store_ = {{range.start, std::min(range.bytes, conflicting_store_.before.size())},
+                            {},
+                            kind_of_race(word.write, current, shared),
+                            current.site,
+                            word.write};
+      std::memcpy(conflicting_store_.before.data(), reinterpret_cast<const void*>(range.start),
+                  conflicting_store_.range.bytes);
     }
   } else if (races_with(word.update)) {
-    tell(word.update);
-  } else if (changes(mine.use) && races_with(word.read)) {
-    tell(word.read);
+    report_race(word.update);
+  } else if (is_write(current.use) && races_with(word.read)) {
+    report_race(word.read);
   }
-  Visit& last = !changes(mine.use) ? word.read : is_atomic(mine.use) ? word.update : word.write;
-  if (last.stamp == mine.stamp && last.thread == mine.thread && last.use == mine.use) {
-    mine.mask |= last.mask;
+  LastAccess& last = !is_write(current.use)   ? word.read
+                     : is_atomic(current.use) ? word.update
+                                              : word.write;
+  if (last.stamp == current.stamp && last.thread == current.thread && last.use == current.use) {
+    current.mask |= last.mask;
   }
   // Another thread's read or update is the one that a write by this thread would race with.
-  if (mine.use == Use::write || !concurrent(last, shared)) last = mine;
+  if (current.use == AccessType::write || !concurrent(last, shared)) last = current;
 }
 
-void ThreadRaces::access(Range range, Use use, StackId site, bool shared, bool swaps) {
+void ThreadRaces::access(Range range, AccessType use, StackId site, bool shared, bool swaps) {
   // Not on a read: in `a[i] = b[i]` of a struct, both hooks run before the store is made.
-  if (changes(use)) settle();
+  if (is_write(use)) finish_store();
   for (Address at = range.start; at < range.end(); at = (at | 3) + 1) {
     const auto thread = static_cast<std::uint16_t>(thread_);
     check_word(range, at, {stamp_, site, thread, bytes_of_word(at, range.end()), swaps, use},
@@ -107,17 +110,18 @@ void ThreadRaces::access(Range range, Use use, StackId site, bool shared, bool s
 }
 
 void ThreadRaces::forget(Range range) {
-  settle();
+  finish_store();
   for (Address at = range.start; at < range.end(); at += 4) word_at(at) = {};
 }
 
-void ThreadRaces::judge_contested_store() {
-  const Range range = contested_.range;
-  contested_.range = {};
-  const bool same = std::memcmp(contested_.before.data(),
+void ThreadRaces::report_conflicting_store() {
+  const Range range = conflicting_store_.range;
+  conflicting_store_.range = {};
+  const bool same = std::memcmp(conflicting_store_.before.data(),
                                 reinterpret_cast<const void*>(range.start), range.bytes) == 0;
-  listener_.threads_raced(same ? Sighting::same_value_store : contested_.what, range.start,
-                          Use::write, contested_.site, Use::write, contested_.other.site);
+  listener_.threads_raced(same ? Violation::same_value_store : conflicting_store_.what, range.start,
+                          AccessType::write, conflicting_store_.site, AccessType::write,
+                          conflicting_store_.other.site);
 }
 
 }  // namespace hip_check

@@ -1,5 +1,18 @@
-// Races between the threads of one kernel. One worker runs all of a kernel's threads in turn, so
-// this needs no lock, and what it finds does not depend on timing.
+// The data race detector for the threads of one kernel.
+//
+// A vector clock for each of a million threads would be too large, and is not needed, because
+// threads synchronize in few ways. One counter, the stamp, advances at the start of each block and
+// at each barrier and fence. For each 4-byte word, the detector keeps the last write, atomic update
+// and read, each with its thread and stamp. An earlier access is concurrent with the current one:
+//
+// - if it came from an earlier block, unless the word is __shared__ and so new in each block;
+// - if it came from another thread of this block, and neither a barrier of the block nor one of a
+//   wavefront that holds both threads has been passed since.
+//
+// The exception is an access made before a fence, once a thread has read a flag after that fence.
+//
+// One worker runs all of a kernel's threads in turn, so this needs no lock, and what it finds does
+// not depend on timing.
 #pragma once
 
 #include <array>
@@ -14,11 +27,11 @@ namespace hip_check {
 
 class ThreadRaces {
  public:
-  // Told of two accesses with nothing between them.
+  // Is told of each pair of conflicting accesses that nothing orders.
   class Listener {
    public:
-    virtual void threads_raced(Sighting what, Address address, Use use, StackId site, Use other_use,
-                               StackId other_site) = 0;
+    virtual void threads_raced(Violation what, Address address, AccessType use, StackId site,
+                               AccessType other_use, StackId other_site) = 0;
 
    protected:
     ~Listener() = default;
@@ -36,62 +49,63 @@ class ThreadRaces {
   void read_flag() { seen_stamp_ = fence_stamp_; }
 
   // Called before the access is made. `swaps` marks a compare-and-swap.
-  void access(Range range, Use use, StackId site, bool shared, bool swaps);
+  void access(Range range, AccessType use, StackId site, bool shared, bool swaps);
 
   // The memory was freed, and may go to another thread.
   void forget(Range range);
 
-  // Judges the last contested store, now that it has been made.
-  void settle() {
-    if (contested_.range.bytes) judge_contested_store();
+  // Reports the pending conflicting store, if any, now that its value is in memory.
+  void finish_store() {
+    if (conflicting_store_.range.bytes) report_conflicting_store();
   }
 
  private:
-  struct Visit {
+  struct LastAccess {
     std::uint32_t stamp;  // 0: none
     StackId site;
     std::uint16_t thread;
     ByteMask mask : 4;
     bool swaps : 1;
-    Use use;
+    AccessType use;
   };
   struct Word {
-    Visit write;
-    Visit update;  // atomic; kept apart, so that it cannot hide a plain write from other atomics
-    Visit read;
+    LastAccess write;
+    // An atomic one. It is kept apart, so that it cannot hide a plain write from other atomics.
+    LastAccess update;
+    LastAccess read;
   };
   static constexpr Address chunk_bytes = 1024;
   // The latest 4 MiB that a kernel touched are remembered, which bounds the memory used here.
-  static constexpr std::size_t most_chunks = 4096;
+  static constexpr std::size_t max_chunks = 4096;
   struct Chunk {
     Address number;
     std::array<Word, chunk_bytes / 4> words;
   };
   // Whether a store over another thread's is harmless depends on the value stored.
-  struct ContestedStore {
+  struct ConflictingStore {
     Range range;
     std::array<char, 16> before;
-    Sighting what;
+    Violation what;
     StackId site;
-    Visit other;
+    LastAccess other;
   };
 
   Word& word_at(Address address);
   Chunk& load_chunk(Address number);
-  bool concurrent(const Visit& visit, bool shared) const;
-  Sighting kind_of_race(const Visit& other, const Visit& mine, bool shared) const;
-  void check_word(Range range, Address address, Visit mine, bool shared);
-  void judge_contested_store();
+  bool concurrent(const LastAccess& earlier, bool shared) const;
+  Violation kind_of_race(const LastAccess& other, const LastAccess& current, bool shared) const;
+  void check_word(Range range, Address address, LastAccess current, bool shared);
+  void report_conflicting_store();
 
   Listener& listener_;
   std::deque<Chunk> chunks_;
   std::size_t chunks_loaded_ = 0;
   std::unordered_map<Address, Chunk*> chunk_index_;
   std::array<Chunk*, 64> recent_chunks_{};
-  ContestedStore contested_{};
+  ConflictingStore conflicting_store_{};
   unsigned warp_size_ = 1;
   unsigned thread_ = 0;
-  // Stamps order the kernel's events: a visit came before whatever has a greater stamp.
+  // Stamps order the kernel's events: an access came before whatever has a greater stamp.
   std::uint32_t stamp_ = 0;
   std::uint32_t block_stamp_ = 0;
   std::uint32_t barrier_stamp_ = 0;

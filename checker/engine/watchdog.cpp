@@ -17,11 +17,11 @@ namespace {
 
 using Seconds = std::chrono::duration<double>;
 
-// Compares each look at the actors with the one before.
-class Standstill {
+// Samples the actors' activity, and compares each sample with the one before.
+class StallDetector {
  public:
   // True if, since the last call, every actor was blocked, or did nothing but poll.
-  bool persists(bool count_host_threads) {
+  bool is_stalled(bool count_host_threads) {
     const std::uint64_t progress = operation_progress();
     bool still = progress == progress_;
     std::map<const Actor*, Counts> counts;
@@ -51,16 +51,16 @@ void log_deadlock() {
   for_each_live_actor([](const Actor& actor) {
     const Activity& activity = actor.activity;
     const char* call = activity.blocked_in;
-    append(StuckRecord{actor.access(Use::read, activity.site), text_id(call), activity.waits_for,
-                       call ? 0 : label_at(activity.polled).buffer});
+    append(DeadlockRecord{actor.access(AccessType::read, activity.site), text_id(call),
+                          activity.waits_for, call ? 0 : label_at(activity.polled).buffer});
   });
 }
 
 void watch_for_deadlock(Seconds stall) {
-  constexpr int looks = 5;
-  Standstill standstill;
-  for (int still = 0; still < looks; still = standstill.persists(true) ? still + 1 : 0) {
-    std::this_thread::sleep_for(stall / looks);
+  constexpr int samples = 5;
+  StallDetector detector;
+  for (int still = 0; still < samples; still = detector.is_stalled(true) ? still + 1 : 0) {
+    std::this_thread::sleep_for(stall / samples);
   }
   log_deadlock();
   end_program();
@@ -68,7 +68,7 @@ void watch_for_deadlock(Seconds stall) {
 
 void on_fatal_signal(int signal) {
   alarm(10);  // the signal may have come while one of the engine's locks was held
-  append(CallRecord{Happening::crashed, 0, 0, current_stack()});
+  append(CallRecord{CallEvent::crashed, 0, 0, current_stack()});
   if (running_actor && running_actor->role == Role::host) finish_operations();
   std::raise(signal);
 }
@@ -88,11 +88,11 @@ void start_watchdog() {
 
 void finish_operations() {
   if (running_actor && running_actor->role != Role::host) return;
-  Standstill standstill;
+  StallDetector detector;
   // A kernel that polls would wait for ever for a host that is leaving.
   for (int pause = 1; oldest_unfinished() != 0; ++pause) {
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
-    if (pause % 200 == 0 && standstill.persists(false)) return;
+    if (pause % 200 == 0 && detector.is_stalled(false)) return;
   }
 }
 

@@ -1,4 +1,4 @@
-// Sees to it that the program ends, and that its log is whole when it does.
+// Ends a program that has deadlocked, and completes the log of one that crashes or exits.
 #pragma once
 
 namespace hip_check {

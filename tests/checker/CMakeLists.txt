@@ -1,4 +1,4 @@
-# The whole corpus as one source, so that it is compiled once. A case that says "CPU only" is left
+# The whole corpus as one program, which takes a case's name. A case that says "CPU only" is left
 # out on a GPU.
 file(GLOB cases CONFIGURE_DEPENDS corpus/*.hip)
 set(includes "#include \"${CMAKE_CURRENT_SOURCE_DIR}/corpus.hpp\"\n")
@@ -23,7 +23,6 @@ foreach(name corpus mutations property)
   add_executable(checker_test_${name} test_${name}.cpp)
   target_link_libraries(checker_test_${name} PRIVATE hip_check_driver)
   target_compile_definitions(checker_test_${name} PRIVATE "TESTS=\"${CMAKE_CURRENT_SOURCE_DIR}\"")
-  target_compile_options(checker_test_${name} PRIVATE -Og)
 endforeach()
 
 function(checker_test name)
@@ -33,8 +32,11 @@ endfunction()
 
 checker_test(corpus checker_test_corpus "${all_cases}" 20)
 checker_test(property checker_test_property)
-checker_test(mutations checker_test_mutations "${PROJECT_BINARY_DIR}/quick_args.txt")
+checker_test(mutations checker_test_mutations "${PROJECT_SOURCE_DIR}"
+             "${PROJECT_BINARY_DIR}/quick_args.txt" "${CMAKE_CURRENT_SOURCE_DIR}/unneeded_waits.txt"
+             03_ 04_ 05_ 06_)
 
+# Each checks all of a lesson's programs: minimal.hip, main.hip and the further ones.
 file(GLOB mains RELATIVE "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/[0-9][0-9]_*/main.hip")
 foreach(main IN LISTS mains)
   get_filename_component(lesson "${main}" DIRECTORY)
@@ -43,6 +45,8 @@ foreach(main IN LISTS mains)
 endforeach()
 
 hip_lessons_add_python_test(checker.command test_command.py Command)
+hip_lessons_add_python_test(checker.installed test_command.py Installed)
+hip_lessons_add_python_test(checker.excuses test_command.py Excuses)
 if(MPI_CXX_FOUND)
   hip_lessons_add_python_test(checker.mpi test_command.py Mpi)
 else()

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Runs the corpus on an NVIDIA GPU, and prints the comparison in docs/checker.md.
+"""Runs the corpus on an NVIDIA GPU, and prints the comparison in docs/dev/checker.md.
 
 Usage: compare_on_gpu.py CHECKER_CORPUS [SECONDS]
 

@@ -1,22 +1,25 @@
-// The frame of the programs in corpus/. Each is a faulty program and its mended twin in one:
+// The frame of the programs in corpus/. Each is a faulty program and its fixed twin in one:
 //
 //   hip-check tests/checker/corpus/stream_race.hip -- faulty
 //
-// "<- KIND" marks the line of each finding that the faulty form must get, and "<- note" each line
-// that its notes must name. A program with no marks is right, and must be silent in both forms.
-// The build also includes them all in one executable, which takes the name first.
+// "<- KIND" marks the line of each finding that the faulty variant must get, and "<- note" each
+// line that its notes must name. A program with no marks is right, and must be silent in both
+// variants. The build also includes them all in one executable, which takes the name first.
 #pragma once
 
 #include <hip/hip_runtime.h>
 // After the runtime, which ROCm 5 relies on.
 #include <hip/hip_cooperative_groups.h>
 
+#include <algorithm>
 #include <atomic>
 #include <condition_variable>
+#include <cstdio>
 #include <cstring>
 #include <future>
 #include <string>
 #include <thread>
+#include <vector>
 
 #include "owners.hpp"
 #include "vendor.hpp"
@@ -52,7 +55,7 @@ inline bool device_holds(const int* d_data, int value, int count = n) {
 
 struct Case {
   std::string name;
-  bool (*run)(bool mended);
+  bool (*run)(bool fixed);
 };
 
 // Not inline: clang 14 would initialise it after the cases have added themselves.
@@ -66,9 +69,9 @@ inline bool add_case(const std::string& path, bool (*run)(bool)) {
 
 // The body returns whether its result is right.
 #define CORPUS_CASE                                \
-  bool run(bool mended);                           \
+  bool run(bool fixed);                            \
   const bool registered = add_case(__FILE__, run); \
-  bool run([[maybe_unused]] bool mended)
+  bool run([[maybe_unused]] bool fixed)
 
 // [NAME] [faulty]. With no name, runs every twin.
 int main(int argc, char** argv) {

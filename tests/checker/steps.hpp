@@ -29,7 +29,7 @@ struct Step {
   int stride;
 };
 
-// Stream 0 is the null stream, 1 and 2 are blocking, and 3 and 4 are non-blocking.
+// Stream 0 is the default (null) stream, 1 and 2 are blocking, and 3 and 4 are non-blocking.
 constexpr int stream_count = 5;
 constexpr int first_non_blocking = 3;
 constexpr int event_count = 3;

@@ -2,6 +2,7 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 import tempfile
 import unittest
@@ -55,6 +56,23 @@ class InFolder(unittest.TestCase):
         (self.folder / name).parent.mkdir(exist_ok=True)
         (self.folder / name).write_bytes(text.encode())
 
+    def install(self):
+        """Installs the checker, moves the prefix, and returns the program."""
+        cmake = re.search(r"^CMAKE_COMMAND:INTERNAL=(.*)", (BUILD / "CMakeCache.txt").read_text(),
+                          re.MULTILINE)[1]
+        done = self.run_here(cmake, "--install", BUILD / "cmake/package/host", "--prefix",
+                             self.folder / "first", DESTDIR="")
+        self.assertEqual(done.returncode, 0, done.stderr)
+        return (self.folder / "first").rename(self.folder / "moved prefix") / "bin/hip-check"
+
+    def broken_mpi(self):
+        """An MPI_HOME whose mpicxx fails, which shows whether hip-check asks it."""
+        wrapper = self.folder / "mpi/bin/mpicxx"
+        wrapper.parent.mkdir(parents=True)
+        wrapper.write_text("#!/bin/sh\nexit 1\n")
+        wrapper.chmod(0o755)
+        return str(self.folder / "mpi")
+
     def read_json(self, name):
         data = json.loads((self.folder / name).read_text())
         self.assertEqual(data["format_version"], 1)
@@ -93,10 +111,13 @@ class Command(InFolder):
     def test_text_json_and_trace(self):
         self.write("a.hip", RACE)
         done = self.check("a.hip", "--json", "out", "--trace", "trace", status=1)
-        self.assertRegex(done.stderr, r"^a\.hip:10: error: the download .* \[null-stream-race\]\n")
+        self.assertRegex(done.stderr, r"^a\.hip:10: error: data race: the device-to-host copy .* "
+                                      r"\[null-stream-race\]\n")
         finding, = self.read_json("out")["findings"]
         self.assertEqual([note["line"] for note in finding["notes"]], [9, 2, 6])
         self.assertTrue((ROOT / finding["lesson"]).is_dir())
+        self.assertIn(f"\n  fix: {finding['fix']}\n", done.stderr)
+        self.assertEqual(finding["mend"], finding["fix"], "release 1.0 has the key mend")
         kernel, download, memset = self.read_json("trace")["operations"]
         self.assertEqual((kernel["name"], kernel["line"], kernel["stream"]), ("fill", 9, 1))
         self.assertEqual((kernel["threads"], download["bytes"], download["after"]), (64, 256, []))
@@ -104,7 +125,7 @@ class Command(InFolder):
                        "file": "a.hip", "line": 11}, memset["after"])
         self.assertTrue(kernel["start_us"] <= kernel["end_us"] <= memset["start_us"])
 
-    def test_the_form_of_the_file_changes_nothing(self):
+    def test_the_name_and_encoding_of_the_file_changes_nothing(self):
         self.write("a.hip", RACE)
         expected = self.check("a.hip", status=1).stderr
         for name, text in [("crlf.cpp", RACE.replace("\n", "\r\n")),
@@ -145,11 +166,11 @@ int main() {
         self.assertIn("knows no kernel at this address", done.stderr)
         self.assertRegex(done.stderr, r"kernel\.hip:1: error: kernel poke .*\nmain\.cpp:3: note")
 
-    def test_endings_are_told_apart(self):
-        source = HERE / "programs/endings.hip"
+    def test_outcomes_are_told_apart(self):
+        source = HERE / "programs/outcomes.hip"
         for argument, options, status, outcome, words in [
             ("fail", [], 3, "exited", "status 7"),
-            ("crash", [], 3, "crashed", "endings.hip:11: the program was ended by signal 11"),
+            ("crash", [], 3, "crashed", "outcomes.hip:11: the program was ended by signal 11"),
             ("sleep", ["--timeout", "0.3"], 3, "timed_out", "time limit"),
             ("streams", [], 2, "refused", "more than 2,048"),
             ("leak", ["--strict"], 1, "exited", "[leak]"),
@@ -167,11 +188,11 @@ int main() {
     def test_the_null_streams_of_two_devices_are_told_apart(self):
         self.write("a.hip", RACE.replace("0, stream>>>(d_data);", "0>>>(d_data); hipSetDevice(1);"))
         done = self.check("a.hip", "--devices", "2", status=1)
-        self.assertRegex(done.stderr, r"^a\.hip:10: .* each device has a null stream of its own")
+        self.assertRegex(done.stderr, r"^a\.hip:10: .* each device has a default stream of its own")
 
     def test_make_check_passes_a_file_and_its_arguments(self):
         source = self.folder / "my file.hip"
-        source.write_text((HERE / "programs/endings.hip").read_text())
+        source.write_text((HERE / "programs/outcomes.hip").read_text())
         done = self.run_here(ROOT / "checker/cli/check-course", BUILD, "", "", "leak",
                              FILE=source.name, CHECK_FLAGS="--wavefront 32")
         self.assertEqual((done.returncode, done.stdout), (0, "wavefront 32, argument leak\n"))
@@ -186,8 +207,117 @@ int main() {
         manual = (ROOT / "docs/checker.md").read_text()
         self.assertEqual([kind for kind in kinds if f"| `{kind}` |" not in manual], [])
 
+    def test_the_kinds_of_release_1_0_keep_their_names_and_severities(self):
+        kinds = re.findall(r'\{"([a-z-]+)", (error|warning|advice),',
+                           (ROOT / "checker/analysis/kinds.cpp").read_text())
+        released = (HERE / "released_kinds.txt").read_text().splitlines()[1:]
+        self.assertEqual(len(released), 38)
+        self.assertLessEqual({tuple(line.split()) for line in released}, set(kinds))
+
+    def test_the_header_names_of_release_1_0_and_no_timeline(self):
+        self.write("a.hip", '#include "sizes.hpp"\n#include "timeline.hpp"\n'
+                            "#ifndef HIP_LESSONS_NO_TIMELINE\n#error\n#endif\nint main() {}\n")
+        self.check("a.hip", status=0)
+
+    def test_mpi_h_in_a_comment_or_a_message_needs_no_mpi(self):
+        self.write("a.hip", "/*\n#include <mpi.h>\n*/\n#if 0\n#include <mpi.h>\n#endif\n"
+                            '#include <cstdio>\nint main() { std::puts("once"); }\n')
+        self.assertEqual(self.check("a.hip", status=0).stdout, "once\n")
+        self.write("a.hip", "#error mpi.h\n")
+        done = self.check("a.hip", status=2, MPI_HOME=self.broken_mpi())
+        self.assertIn("it did not compile", done.stderr)
+
+    def test_make_check_knows_every_program_of_every_lesson(self):
+        checked = {line.split()[1] for line in (BUILD / "quick_args.txt").read_text().splitlines()}
+        sources = {str(path.relative_to(ROOT)) for path in ROOT.glob("[0-9][0-9]_*/*.hip")
+                   if "<mpi.h>" not in path.read_text()}
+        self.assertIn("01_device_query/minimal.hip", sources)
+        self.assertLessEqual(sources, checked)
+
+
+class Installed(InFolder):
+    def test_a_moved_prefix_checks_programs_and_names_what_it_lacks(self):
+        checker = self.install()
+        self.write("a.hip", '#include "sizes.hpp"\n' + RACE)
+        done = self.run_here(checker, "a.hip")
+        self.assertEqual(done.returncode, 1, done.stderr)
+        self.assertEqual(set(re.findall(r"^(.+?):\d+: ", done.stderr, re.MULTILINE)), {"a.hip"})
+        for name in "libhip_check_engine.a", "hip-check.paths":
+            (checker.parents[1] / "lib/hip-lessons" / name).unlink()
+            done = self.run_here(checker, "a.hip")
+            self.assertEqual(done.returncode, 2)
+            self.assertRegex(done.stderr, f"{name}.*install again")
+
+
+class Excuses(InFolder):
+    """The mutation test itself, on a program with one needed wait and one that is not."""
+
+    PROGRAM = """\
+#include <hip/hip_runtime.h>
+__global__ void set(int* value) { *value = 0; }
+int main() {
+  int* value;
+  hipHostMalloc(&value, 4);
+  set<<<1, 1>>>(value);
+  (void)hipDeviceSynchronize();
+  const int result = *value;
+  (void)hipStreamSynchronize(nullptr);
+  hipHostFree(value);
+  return result;
+}
+"""
+
+    def mutate(self, *excuses):
+        self.write("a.hip", self.PROGRAM)
+        self.write("programs", "a a.hip\n")
+        self.write("excuses", "".join(f"file: {source}\nafter: {code}\nwhy: no reason\n"
+                                      for source, code in excuses))
+        done = self.run_here(BUILD / "bin/checker_test_mutations", ".", "programs", "excuses", "a")
+        return done.returncode, done.stdout
+
+    def test_an_unneeded_wait_needs_an_excuse(self):
+        status, output = self.mutate()
+        self.assertEqual(status, 1)
+        self.assertIn("a.hip:9 was removed and nothing was found", output)
+        status, output = self.mutate(("a.hip", "const int result"))
+        self.assertEqual(status, 0, output)
+        self.assertIn("1 caught, 1 not needed", output)
+
+    def test_every_kind_of_stale_excuse_fails(self):
+        status, output = self.mutate(
+            ("a.hip", "const int result"), ("a.hip", "set<<<"), ("a.hip", "renamed"),
+            ("a.hip", "value"), ("a.hip", "hipHostFree"), ("a.hip", "nullptr"), ("gone.hip", "x"))
+        self.assertEqual(status, 1)
+        for cause in ("a.hip:7 is needed", "'renamed' in a.hip is not on exactly one line",
+                      "'value' in a.hip is not on exactly one line", "no wait after it",
+                      "has an excuse already", "gone.hip is not tested"):
+            self.assertIn(cause, output)
+
 
 class Mpi(InFolder):
+    def assert_finds_a_missing_wait(self, checker, **environment):
+        source = HERE / "programs/halo.hip"
+        argument = re.search(r"// (\w+): mpi-buffer-in-use$", source.read_text(), re.MULTILINE)[1]
+        done = self.run_here(checker, source, "--", argument, **environment)
+        self.assertEqual(done.returncode, 1, done.stderr)
+        self.assertIn("[mpi-buffer-in-use]", done.stderr)
+
+    def test_an_installed_checker(self):
+        self.assert_finds_a_missing_wait(self.install())
+
+    def test_a_compiler_that_wraps_mpi_needs_no_other_wrapper(self):
+        wrapper = shutil.which("mpicxx")
+        if not wrapper:
+            self.skipTest("needs mpicxx")
+        self.assert_finds_a_missing_wait(BUILD / "bin/hip-check", CXX=wrapper,
+                                         MPI_HOME=self.broken_mpi())
+
+    def test_mpi_h_included_by_a_header_through_a_macro(self):
+        self.write("ranks.h", "#define HEADER <mpi.h>\n#include HEADER\n")
+        self.write("a.hip", '#include <cstdio>\n#include "ranks.h"\n'
+                            'int main() { MPI_Init(0, 0); std::puts("rank"); MPI_Finalize(); }\n')
+        self.assertEqual(self.check("a.hip", status=0).stdout, "rank\nrank\n")
+
     def test_each_wait_left_out_is_found_and_the_whole_is_clean(self):
         source = HERE / "programs/halo.hip"
         self.check(source, "--ranks", "3", "--strict", "--trace", "trace", status=0)

@@ -1,4 +1,4 @@
-// Every faulty program gets exactly its marked findings in each of 20 runs, and every twin none.
+// Every faulty program gets exactly its marked findings in each of RUNS runs, and every twin none.
 // Usage: test_corpus ALL_CASES.hip RUNS [NAME]
 #include <algorithm>
 #include <fstream>
@@ -60,8 +60,8 @@ bool passes(const Program& program, const fs::path& source, bool faulty, int run
     options.wavefront = run % 2 == 0 ? 32 : 64;
     const Result result = program.run(options);
     if (matches(result, source, expected)) continue;
-    std::cerr << "FAILED: " << source.stem() << (faulty ? ", faulty" : ", mended") << ", run "
-              << run << '\n'
+    std::cerr << "FAILED: " << source.stem() << (faulty ? ", faulty" : ", fixed") << ", run " << run
+              << '\n'
               << result.output;
     for (const Finding& finding : result.findings) std::cerr << to_text(finding);
     std::cerr << summary_of(result) << '\n';

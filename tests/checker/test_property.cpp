@@ -31,7 +31,7 @@ Steps random_steps(unsigned seed) {
     const auto action =
         static_cast<Action>((below(100) < waiting_percent ? waiting : touching)[below(9)]);
     const bool dense = action == Action::clear || action == Action::blocking_download || below(2);
-    // Most are a few bytes round a page's edge, and some cover whole pages.
+    // Most are a few bytes around a page's edge, and some cover whole pages.
     const bool large = dense && below(8) == 0;
     step = {action,
             below(stream_count),

@@ -9,7 +9,6 @@ add_executable(rewriter_test rewriter_test.cpp "${rewriter_dir}/rewriter.cpp"
                              "${rewriter_dir}/tokens.cpp")
 target_include_directories(rewriter_test PRIVATE "${rewriter_dir}")
 target_compile_definitions(rewriter_test PRIVATE _GLIBCXX_ASSERTIONS)
-target_compile_options(rewriter_test PRIVATE -O1)
 add_test(NAME rewriter.examples_and_fuzz COMMAND rewriter_test)
 set_tests_properties(rewriter.examples_and_fuzz PROPERTIES TIMEOUT 120 LABELS rewriter)
 

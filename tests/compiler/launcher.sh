@@ -35,4 +35,29 @@ if compile -c missing.hip 2>errors; then fail 'A missing source compiled.'; fi
 grep -q 'missing\.hip' errors || fail 'The missing source is not named.'
 if "$launcher" no-such-compiler -c bad.hip 2>errors; then fail 'A missing compiler ran.'; fi
 grep -q 'cannot run no-such-compiler' errors || fail 'The missing compiler is not named.'
+
+# The command line of release 1.0, with its exit statuses.
+status_of() {
+  status=0
+  TMPDIR=$work/tmp "$launcher" "$@" >output 2>errors || status=$?
+  echo "$status"
+}
+if [ "$(status_of --help)" != 0 ] || ! grep -q '^Usage' output; then fail '--help failed.'; fi
+[ "$(status_of -h)" = 0 ] || fail '-h failed.'
+[ "$(status_of)" = 2 ] || fail 'No arguments should be bad usage.'
+[ "$(status_of --precompiled)" = 2 ] || fail '--precompiled should need a header.'
+[ "$(status_of --unknown "$compiler")" = 2 ] || fail 'An unknown option should be bad usage.'
+[ "$(status_of "$compiler" -c bad.hip 'my file.cu')" = 2 ] || fail 'Two sources should be bad usage.'
+[ "$(status_of no-such-compiler -c bad.hip)" = 127 ] || fail 'A missing compiler should give 127.'
+[ "$(status_of "$compiler" --version)" = 0 ] || fail 'A command with no source should be passed on.'
+if ! grep -q clang output; then
+  # Once the header is precompiled, its text is spoilt, so only the .gch can define the name.
+  echo 'constexpr int from_header = 1;' >first.h
+  "$compiler" -std=c++17 -x c++-header first.h -o first.h.gch
+  echo '#error the precompiled header was not used' >first.h
+  echo '__global__ void k(int* p) { *p = from_header; }' >uses.hip
+  [ "$(status_of --precompiled first.h "$compiler" -std=c++17 -I "$include" -c uses.hip)" = 0 ] ||
+    fail "--precompiled failed: $(cat errors)"
+  [ -s uses.o ] || fail '--precompiled made no object.'
+fi
 [ -z "$(ls "$work/tmp")" ] || fail 'A temporary file was left behind.'

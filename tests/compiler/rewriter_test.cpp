@@ -34,6 +34,29 @@ void test_what_is_left_alone() {
   }
 }
 
+void test_early_returns() {
+  const auto hooks_in = [](const std::string& source) {
+    const std::string text = rewrite(source, {false, "hook"});
+    int count = 0;
+    for (size_t at = 0; (at = text.find("::hook();", at)) != std::string::npos; ++at) ++count;
+    return count;
+  };
+  for (const char* source :
+       {"__global__ void k() { if (a) return; b(); }", "__global__ void k() { if (a) return; }",
+        "template <class T> __device__ void f(T t = {}) { for (;;) { return; } }",
+        "__device__ void f(); void g() { if (a) return; } __device__ void f() { if (a) return; "
+        "}"}) {
+    expect(hooks_in(source) == 1, "one return should call the hook", source);
+    expect(rewrite(source).find("hook") == std::string::npos, "no hook was asked for", source);
+  }
+  for (const char* source :
+       {"__global__ void k() { b(); return; }", "__device__ int f() { if (a) return 1; return 2; }",
+        "constexpr __device__ void f() { if (a) return; b(); }",
+        "__global__ void k() { puts(\"return;\"); } void host() { if (a) return; b(); }"}) {
+    expect(hooks_in(source) == 0, "no return should call the hook", source);
+  }
+}
+
 void test_launches() {
   expect_text("if (a) k<<<1, 1>>>();", "\"k\"");
   expect_text("if (a) (*k)<<<1, 1>>>();", "\"(*k)\"");
@@ -147,7 +170,8 @@ void fuzz(unsigned seed) {
   std::mt19937 random(seed);
   const int lines = 1 + static_cast<int>(random() % 12);
   std::string source = random_source(random, lines);
-  const std::vector<std::string> rewritten = split_lines(rewrite(source, {seed % 2 == 0}));
+  const std::vector<std::string> rewritten =
+      split_lines(rewrite(source, {seed % 2 == 0, seed % 3 == 0 ? "hook" : ""}));
   for (int line = 0; line < lines; ++line) {
     const std::string mark = "//@" + std::to_string(line);
     expect(rewritten.at(line).find(mark) != std::string::npos, "a line moved", source);
@@ -167,6 +191,7 @@ void fuzz(unsigned seed) {
 
 int main(int argc, char** argv) {
   test_what_is_left_alone();
+  test_early_returns();
   test_launches();
   test_casts();
   test_declarations();

@@ -109,7 +109,7 @@ class HalfRightAnswers(Attempt):
         text = self.edit(self.solution("stream_in"), (record, ""),
                          ("HIP_CHECK(hipMemcpyAsync", record + " HIP_CHECK(hipMemcpyAsync"))
         output = self.assert_grade("stream_in", text, "failed", "host-write-before-wait",
-                                   "recorded here, just before the upload")
+                                   "recorded here, just before the host-to-device copy")
         self.assertRegex(output, r"stream_in\.hip:\d+: error")
 
     def test_the_last_thread_cannot_speak_for_the_others(self):

@@ -67,7 +67,8 @@ class Commands(LearnerTest):
         solution, file = self.solution("round_trip"), self.start("round_trip")
         file.write_text(solution)
         self.start("block_sums")
-        hostile = {**os.environ, "HIP_LESSONS_CPU_DEVICES": "0", "HIP_LESSONS_CPU_FAULT": "call:3"}
+        hostile = {**os.environ, "HIP_LESSONS_CPU_DEVICES": "0", "HIP_LESSONS_CPU_FAULT": "call:3",
+                   "HIP_LESSONS_CPU_LIKE": "no such runtime"}
         self.assertIn("1 passed, 1 not yet", self.grader("grade", status=1, env=hostile))
         self.assertRegex(self.grader("progress"), r"1 of 20 passed.\nNext: edit .*block_sums.hip")
         file.write_bytes(("\ufeff" + solution.replace("\n", "\r\n")).encode())
@@ -163,10 +164,11 @@ class MakeTargets(LearnerTest):
 
         self.assertIn("Four kernels side by side", self.make("03_streams", "exercise"))
         file = self.workspace / "03_streams" / "two_totals.hip"
-        self.assertIn("two_totals: hint 1", self.make("03_streams", "hint", "EX=mend"))
-        solution = self.make("03_streams", "solution", "EX=mend")
+        self.assertIn("two_totals: hint 1", self.make("03_streams", "hint", "EX=fix"))
+        solution = self.make("03_streams", "solution", "EX=fix")
+        self.assertEqual(self.make("03_streams", "solution", "EX=mend"), solution)
         file.write_text(solution)
-        self.make("03_streams", "grade", "EX=mend", "CSV=my grades.csv", "LEARNER=Ann O'Neil",
+        self.make("03_streams", "grade", "EX=fix", "CSV=my grades.csv", "LEARNER=Ann O'Neil",
                   "TIME_LIMIT=120")
         self.assertIn(b"Ann O'Neil,03_streams,two_totals,mend,passed",
                       (self.folder / "03_streams" / "my grades.csv").read_bytes())

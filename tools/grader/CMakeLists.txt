@@ -1,5 +1,5 @@
 # The grader, and two programs for each exercise: the harness around our solution, which is tested
-# on every GPU, and the harness around the learner's file, which only `make try` builds.
+# on every backend, and the harness around the learner's file, which only `make try` builds.
 
 # Builds HARNESS with the NAME.hip that lies in `folder`.
 function(add_exercise_program target harness folder uses_mpi)
@@ -28,16 +28,13 @@ function(add_exercise harness)
   set_target_properties(try_${name} PROPERTIES EXCLUDE_FROM_ALL ON OUTPUT_NAME ${name}
                                                RUNTIME_OUTPUT_DIRECTORY "${try_folder}")
 
-  # On the CPU backend, tests/grader runs the solutions through the grader instead.
-  if(NOT HIP_LESSONS_SELECTED STREQUAL "cpu")
-    add_exercise_program(solution_${name} "${harness}" "${PROJECT_SOURCE_DIR}/${lesson}/exercises"
-                         "${uses_mpi}")
-    set(ranks "")
-    if(uses_mpi)
-      set(ranks RANKS 2)
-    endif()
-    hip_lessons_add_test(solution.${name} solution_${name} ${ranks} LABELS exercises)
+  add_exercise_program(solution_${name} "${harness}" "${PROJECT_SOURCE_DIR}/${lesson}/exercises"
+                       "${uses_mpi}")
+  set(ranks "")
+  if(uses_mpi)
+    set(ranks RANKS 2)
   endif()
+  hip_lessons_add_test(solution.${name} solution_${name} ${ranks} LIKE_EACH_RUNTIME LABELS exercises)
 endfunction()
 
 file(GLOB harnesses CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/[0-9][0-9]_*/exercises/*_harness.hip")
@@ -46,10 +43,7 @@ foreach(harness IN LISTS harnesses)
 endforeach()
 
 if(HIP_LESSONS_SELECTED STREQUAL "cpu")
-  add_executable(hip-grader commands.cpp course.cpp files.cpp grade.cpp main.cpp rules.cpp sheet.cpp
-                            workspace.cpp)
-  target_include_directories(hip-grader PRIVATE "${HIP_LESSONS_COMMON_DIR}")
+  add_executable(hip-grader commands.cpp course.cpp fields.cpp grade.cpp gradebook.cpp main.cpp
+                            rules.cpp workspace.cpp)
   target_link_libraries(hip-grader PRIVATE hip_check_driver)
-  # A learner waits for this build, and hardly any of a grade's time is spent here.
-  target_compile_options(hip-grader PRIVATE -O0)
 endif()

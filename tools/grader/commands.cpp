@@ -6,15 +6,15 @@
 #include <map>
 #include <stdexcept>
 
-#include "analysis/process.hpp"
-#include "sheet.hpp"
-#include "report/text.hpp"
+#include "analysis/toolchain.hpp"
+#include "gradebook.hpp"
+#include "support/text.hpp"
 
 namespace grader {
 namespace {
 
 namespace fs = std::filesystem;
-using Selection = std::vector<Work*>;
+using Selection = std::vector<WorkspaceEntry*>;
 
 void print(const std::string& text) {
   std::fputs(text.c_str(), stdout);
@@ -22,17 +22,18 @@ void print(const std::string& text) {
 }
 
 template <class Test>
-Selection those(const Selection& selection, Test test) {
+Selection filter(const Selection& selection, Test test) {
   Selection kept;
-  for (Work* work : selection) {
-    if (test(*work)) kept.push_back(work);
+  for (WorkspaceEntry* entry : selection) {
+    if (test(*entry)) kept.push_back(entry);
   }
   return kept;
 }
 
 std::string names_of(const Selection& selection) {
   std::string names;
-  for (const Work* work : selection) names += (names.empty() ? "" : ", ") + work->exercise().name;
+  for (const WorkspaceEntry* entry : selection)
+    names += (names.empty() ? "" : ", ") + entry->exercise().name;
   return names;
 }
 
@@ -40,27 +41,28 @@ class Commands {
  public:
   explicit Commands(const Request& request)
       : request_(request), course_(read_course(request.root)) {
-    for (const Exercise& exercise : course_) works_.emplace_back(exercise, request.workspace);
-    for (Work& work : works_) all_.push_back(&work);
+    for (const Exercise& exercise : course_) entries_.emplace_back(exercise, request.workspace);
+    for (WorkspaceEntry& entry : entries_) all_.push_back(&entry);
     select();
   }
 
   int exercise() {
-    if (!narrowed() && next() == nullptr) return progress();
-    const std::string lesson = narrowed() ? "" : next()->exercise().lesson;
-    const auto wanted = [&](const Work& work) {
-      return narrowed() || work.exercise().lesson == lesson;
+    if (!has_selection() && next() == nullptr) return progress();
+    const std::string lesson = has_selection() ? "" : next()->exercise().lesson;
+    const auto wanted = [&](const WorkspaceEntry& entry) {
+      return has_selection() || entry.exercise().lesson == lesson;
     };
-    for (Work* work : those(selected_, wanted)) {
-      const Exercise& exercise = work->exercise();
-      const bool copied = work->start();
+    for (WorkspaceEntry* entry : filter(selected_, wanted)) {
+      const Exercise& exercise = entry->exercise();
+      const bool copied = entry->start();
       print("== " + exercise.label() + " (" + exercise.kind + ")\n" + exercise.task() + "\n");
-      print((copied ? "Edit " : "Your file is left as it is: ") + work->file().string() + "\n");
-      if (work->starter_has_changed()) {
+      print((copied ? "Edit " : "Your file is left as it is: ") + entry->file().string() + "\n");
+      if (entry->starter_has_changed()) {
         print("The course has a newer starter. For that, with a backup of yours: make reset EX=" +
               exercise.name + "\n");
       }
-      if (!can_grade(exercise)) print(lesson::format("To grade it, install %s.\n", mpi_packages));
+      if (!can_grade(exercise))
+        print(support::format("To grade it, install %s.\n", hip_check::mpi_packages));
       print("\n");
     }
     print(
@@ -71,59 +73,61 @@ class Commands {
 
   int grade() {
     int passed = 0, failed = 0, skipped = 0;
-    for (Work* work : started()) {
-      const std::string fingerprint = work->fingerprint();
-      print(work->exercise().label() + ": ");
+    for (WorkspaceEntry* entry : started()) {
+      const std::string fingerprint = entry->fingerprint();
+      print(entry->exercise().label() + ": ");
       const Grade grade =
-          grade_file(work->exercise(), work->file(), request_.root, request_.timeout_s);
-      print(grade.verdict + "\n" + lesson::wrap("  ", grade.sentence) + grade.details + "\n");
-      work->record(grade, fingerprint);
+          grade_file(entry->exercise(), entry->file(), request_.root, request_.timeout_s);
+      print(grade.verdict + "\n" + support::wrap("  ", grade.sentence) + grade.details + "\n");
+      entry->record(grade, fingerprint);
       ++(grade.verdict == "passed" ? passed : grade.verdict == "skipped" ? skipped : failed);
     }
-    print(lesson::format("%d passed, %d not yet, %d skipped.\n", passed, failed, skipped));
+    print(support::format("%d passed, %d not yet, %d skipped.\n", passed, failed, skipped));
     print(failed != 0 ? "Stuck? make hint\n" : what_next());
     write_grades();
     return failed != 0 ? 1 : 0;
   }
 
-  // Without EX, hints go to the exercises in hand, so that none is spoilt before it is begun.
+  // Without EX, only exercises in progress get a hint, so that none is given away before it is
+  // begun.
   int hint() {
     Selection open = started();
     if (request_.exercise.empty())
-      open = those(open, [](const Work& w) { return !w.passed() || w.changed_since_grade(); });
+      open = filter(open,
+                    [](const WorkspaceEntry& w) { return !w.passed() || w.changed_since_grade(); });
     if (open.empty()) print("All that you started has passed. " + what_next());
-    const Selection shown = in_hand(open);
-    for (Work* work : shown) {
-      const Exercise& exercise = work->exercise();
-      const size_t count = work->open_hint();
-      print(lesson::format("%s: hint %zu of %zu\n", exercise.label().c_str(), count,
-                           exercise.hints.size()));
+    const Selection shown = in_progress(open);
+    for (WorkspaceEntry* entry : shown) {
+      const Exercise& exercise = entry->exercise();
+      const size_t count = entry->open_hint();
+      print(support::format("%s: hint %zu of %zu\n", exercise.label().c_str(), count,
+                            exercise.hints.size()));
       for (size_t k = 0; k < count; ++k) {
-        print(lesson::wrap(lesson::format("  %zu. ", k + 1), exercise.hints[k]));
+        print(support::wrap(support::format("  %zu. ", k + 1), exercise.hints[k]));
       }
       if (count == exercise.hints.size()) {
         print("That was the last. To see ours: make solution EX=" + exercise.name + "\n");
       }
     }
-    for (const Work* work : open) {
-      if (std::find(shown.begin(), shown.end(), work) != shown.end()) continue;
-      print("For " + work->exercise().label() + ": make hint EX=" + work->exercise().name + "\n");
+    for (const WorkspaceEntry* entry : open) {
+      if (std::find(shown.begin(), shown.end(), entry) != shown.end()) continue;
+      print("For " + entry->exercise().label() + ": make hint EX=" + entry->exercise().name + "\n");
     }
     return 0;
   }
 
   int solution() {
-    if (selected_.size() != 1) refuse_without_name(selected_);
+    if (selected_.size() != 1) require_name(selected_);
     selected_[0]->note_solution_seen();
     print(selected_[0]->exercise().solution());
     return 0;
   }
 
   int reset() {
-    if (!narrowed()) refuse_without_name(started());
-    for (Work* work : started()) {
-      const Path backup = work->reset();
-      print(work->exercise().label() +
+    if (!has_selection()) require_name(started());
+    for (WorkspaceEntry* entry : started()) {
+      const Path backup = entry->reset();
+      print(entry->exercise().label() +
             (backup.empty()
                  ? " is the starter already.\n"
                  : " is the starter again. Your version is kept in " + backup.string() + "\n"));
@@ -132,151 +136,162 @@ class Commands {
   }
 
   int progress() {
-    for (const Work& work : works_) {
-      std::string status = work.status();
+    for (const WorkspaceEntry& entry : entries_) {
+      std::string status = entry.status();
       std::replace(status.begin(), status.end(), '-', ' ');
-      if (status == "failed" || status == "skipped") status += " (" + work.get("reason") + ")";
-      if (work.changed_since_grade()) status += ", edited since";
-      const Exercise& exercise = work.exercise();
-      print(lesson::format("%-21s %-6s %-14s %s\n", exercise.lesson.c_str(), exercise.kind.c_str(),
-                           exercise.name.c_str(), status.c_str()));
+      if (status == "failed" || status == "skipped") status += " (" + entry.get("reason") + ")";
+      if (entry.changed_since_grade()) status += ", edited since";
+      const Exercise& exercise = entry.exercise();
+      print(support::format("%-21s %-6s %-14s %s\n", exercise.lesson.c_str(), exercise.kind.c_str(),
+                            exercise.name.c_str(), status.c_str()));
     }
-    const size_t passed = those(all_, [](const Work& work) { return work.passed(); }).size();
-    print(lesson::format("\n%zu of %zu passed.\n", passed, all_.size()) + what_next());
+    const size_t passed =
+        filter(all_, [](const WorkspaceEntry& entry) { return entry.passed(); }).size();
+    print(support::format("\n%zu of %zu passed.\n", passed, all_.size()) + what_next());
     write_grades();
     return 0;
   }
 
   int try_on_device() {
     int status = 0;
-    for (const Work* work : in_hand(started())) {
-      print("== " + work->exercise().label() + "\n");
-      if (!build_and_run(*work)) status = 1;
+    for (const WorkspaceEntry* entry : in_progress(started())) {
+      print("== " + entry->exercise().label() + "\n");
+      if (!build_and_run(*entry)) status = 1;
     }
     if (status == 0)
-      print("A race can give right results here. Only 'make grade' looks for those.\n");
+      print(
+          "A program with a data race can give right results here. Only 'make grade' finds "
+          "races.\n");
     return status;
   }
 
  private:
-  bool narrowed() const { return !request_.lesson.empty() || !request_.exercise.empty(); }
+  bool has_selection() const { return !request_.lesson.empty() || !request_.exercise.empty(); }
 
-  // EX is a name from any lesson, or in a lesson's folder also "write" or "mend".
+  // EX is a name from any lesson, or in a lesson's folder also "write" or "fix".
   void select() {
-    const Selection in_scope = those(all_, [&](const Work& work) {
-      return request_.lesson.empty() || work.exercise().lesson == request_.lesson;
+    const Selection in_scope = filter(all_, [&](const WorkspaceEntry& entry) {
+      return request_.lesson.empty() || entry.exercise().lesson == request_.lesson;
     });
     if (in_scope.empty()) throw std::runtime_error(request_.lesson + " has no exercises");
     selected_ = in_scope;
     if (request_.exercise.empty()) return;
     const std::string name = Path(request_.exercise).stem();
-    selected_ = those(all_, [&](const Work& work) {
-      const Exercise& exercise = work.exercise();
-      return exercise.name == name || (exercise.lesson == request_.lesson && exercise.kind == name);
+    selected_ = filter(all_, [&](const WorkspaceEntry& entry) {
+      const Exercise& exercise = entry.exercise();
+      return exercise.name == name ||
+             (exercise.lesson == request_.lesson && exercise.kind == current_kind_name(name));
     });
     if (selected_.empty()) {
       throw std::runtime_error("EX=" + request_.exercise +
-                               " is no exercise. Choose from: " + names_of(in_scope));
+                               " is not an exercise. Choose from: " + names_of(in_scope));
     }
   }
 
-  [[noreturn]] void refuse_without_name(const Selection& choice) const {
+  [[noreturn]] void require_name(const Selection& choice) const {
     throw std::runtime_error("say which: make " + request_.command +
                              " EX=name, with one of: " + names_of(choice));
   }
 
   Selection started() const {
-    Selection found = those(selected_, [](const Work& work) { return work.started(); });
+    Selection found =
+        filter(selected_, [](const WorkspaceEntry& entry) { return entry.started(); });
     if (!found.empty()) return found;
     throw std::runtime_error("nothing is started here yet. Run: make exercise" +
                              (request_.exercise.empty() ? "" : " EX=" + request_.exercise));
   }
 
   // Those that the learner has edited, or else the first.
-  static Selection in_hand(const Selection& selection) {
-    const Selection edited = those(selection, [](const Work& work) { return work.edited(); });
+  static Selection in_progress(const Selection& selection) {
+    const Selection edited =
+        filter(selection, [](const WorkspaceEntry& entry) { return entry.edited(); });
     return edited.empty() && !selection.empty() ? Selection{selection[0]} : edited;
   }
 
   // The first exercise still to pass, from the lesson in hand or else the earliest begun: a
   // workshop may start anywhere, and leave exercises out.
-  const Work* next() const {
+  const WorkspaceEntry* next() const {
     const Selection begun =
-        narrowed() ? selected_ : those(all_, [](const Work& work) { return work.started(); });
-    const Selection left =
-        those(all_, [](const Work& work) { return !work.passed() && can_grade(work.exercise()); });
-    for (const Work* work : left) {
-      if (begun.empty() || work->exercise().lesson >= begun[0]->exercise().lesson) return work;
+        has_selection() ? selected_
+                        : filter(all_, [](const WorkspaceEntry& entry) { return entry.started(); });
+    const Selection left = filter(all_, [](const WorkspaceEntry& entry) {
+      return !entry.passed() && can_grade(entry.exercise());
+    });
+    for (const WorkspaceEntry* entry : left) {
+      if (begun.empty() || entry->exercise().lesson >= begun[0]->exercise().lesson) return entry;
     }
     return left.empty() ? nullptr : left[0];
   }
 
   std::string what_next() const {
-    if (const Work* work = next()) {
-      const Exercise& exercise = work->exercise();
-      if (!work->started())
+    if (const WorkspaceEntry* entry = next()) {
+      const Exercise& exercise = entry->exercise();
+      if (!entry->started())
         return "Next: " + exercise.label() + ". Run: make exercise EX=" + exercise.name + "\n";
-      return "Next: edit " + work->file().string() + ", and run: make grade EX=" + exercise.name +
+      return "Next: edit " + entry->file().string() + ", and run: make grade EX=" + exercise.name +
              "\n";
     }
-    const Selection left = those(all_, [](const Work& work) { return !work.passed(); });
+    const Selection left =
+        filter(all_, [](const WorkspaceEntry& entry) { return !entry.passed(); });
     if (left.empty()) return "You have passed the whole course.\n";
-    return "Skipped: " + names_of(left) + ". For those, install " + mpi_packages + ".\n";
+    return "Skipped: " + names_of(left) + ". For those, install " + hip_check::mpi_packages + ".\n";
   }
 
   void write_grades() const {
     const auto write = [&](const Path& path, const std::string& text) {
-      replace_file(path, text);
+      support::replace_file(path, text);
       print("Wrote the grades of " + request_.learner + " to " + path.string() + "\n");
     };
-    if (!request_.json.empty()) write(request_.json, grades_json(request_.learner, works_));
-    if (!request_.csv.empty()) write(request_.csv, grades_csv(request_.learner, works_));
+    if (!request_.json.empty()) write(request_.json, grades_json(request_.learner, entries_));
+    if (!request_.csv.empty()) write(request_.csv, grades_csv(request_.learner, entries_));
   }
 
   // The target try_NAME includes its exercise from a folder of the build. See CMakeLists.txt.
-  bool build_and_run(const Work& work) const {
-    const Exercise& exercise = work.exercise();
+  bool build_and_run(const WorkspaceEntry& entry) const {
+    const Exercise& exercise = entry.exercise();
     const Path folder = request_.build / "try" / exercise.name;
     if (!fs::exists(folder)) {
-      print(lesson::format("Skipped: install %s, and run 'make clean'.\n", mpi_packages));
+      print(
+          support::format("Skipped: install %s, and run 'make clean'.\n", hip_check::mpi_packages));
       return true;
     }
     const Path stub = folder / (exercise.name + ".hip");
-    // Gaps leave things unused. The fingerprint forces a rebuild whatever the files' times say.
-    const std::string text = lesson::format(
+    // A starter's gaps leave variables unused. The fingerprint forces a rebuild whatever the files'
+    // times say.
+    const std::string text = support::format(
         "#pragma GCC diagnostic ignored \"-Wunused-parameter\"\n"
         "#pragma GCC diagnostic ignored \"-Wunused-variable\"\n"
         "#include \"%s\"  // %s\n",
-        work.file().c_str(), work.fingerprint().c_str());
-    if (!fs::exists(stub) || hip_check::read_file(stub) != text) replace_file(stub, text);
+        entry.file().c_str(), entry.fingerprint().c_str());
+    if (!fs::exists(stub) || support::read_file(stub) != text) support::replace_file(stub, text);
 
     const std::string target = "try_" + exercise.name;
-    const hip_check::Ending built =
-        hip_check::run_process({request_.cmake, "--build", request_.build, "--target", target});
+    const support::ProcessResult built =
+        support::run_process({request_.cmake, "--build", request_.build, "--target", target});
     if (!built.succeeded()) {
       print(built.output + "It does not compile.\n");
       return false;
     }
-    hip_check::Command command = {request_.root / "tools" / "launch"};
+    support::Command command = {request_.root / "tools" / "launch"};
     if (exercise.ranks() != 0) {
       const char* ranks = std::getenv("RANKS");
       command.insert(command.end(), {"--ranks", ranks ? ranks : "2"});
     }
     command.push_back(folder / exercise.name);
-    const hip_check::Ending ran = hip_check::run_process(command, {{}, false});
-    if (ran.signal != 0) print(lesson::format("It crashed (%s).\n", strsignal(ran.signal)));
+    const support::ProcessResult ran = support::run_process(command, {support::Capture::nothing});
+    if (ran.signal != 0) print(support::format("It crashed (%s).\n", strsignal(ran.signal)));
     return ran.succeeded();
   }
 
   const Request& request_;
   const std::vector<Exercise> course_;
-  std::vector<Work> works_;
+  std::vector<WorkspaceEntry> entries_;
   Selection all_, selected_;
 };
 
 }  // namespace
 
-int carry_out(const Request& request) {
+int run_request(const Request& request) {
   const std::map<std::string, int (Commands::*)()> commands = {
       {"exercise", &Commands::exercise}, {"grade", &Commands::grade},
       {"hint", &Commands::hint},         {"solution", &Commands::solution},

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "files.hpp"
+#include "fields.hpp"
 
 namespace grader {
 
@@ -23,6 +23,6 @@ struct Request {
 };
 
 // Returns 0, or 1 if an exercise failed. Throws if the request cannot be carried out.
-int carry_out(const Request& request);
+int run_request(const Request& request);
 
 }  // namespace grader

@@ -2,10 +2,14 @@
 
 #include <algorithm>
 #include <cctype>
+#include <climits>
 #include <map>
 #include <set>
 #include <stdexcept>
 #include <tuple>
+
+#include "support/options.hpp"
+#include "support/text.hpp"
 
 namespace grader {
 namespace {
@@ -15,13 +19,13 @@ namespace fs = std::filesystem;
 Path source_of(const Exercise& exercise) { return exercise.folder / (exercise.name + ".hip"); }
 
 // Resolves the source's #ifdef STARTER and #ifndef STARTER, which do not nest.
-std::string cut(const Exercise& exercise, bool starter) {
+std::string extract_version(const Exercise& exercise, bool starter) {
   std::string text;
   bool keeping = true;
-  for (const std::string& line : read_lines(source_of(exercise))) {
+  for (const std::string& line : support::read_lines(source_of(exercise))) {
     if (line == "#ifdef STARTER" || line == "#ifndef STARTER") {
       keeping = starter == (line == "#ifdef STARTER");
-      // Room to write in. In an exercise to mend, it would give the place away.
+      // Room to write in. In an exercise to fix, it would give the place away.
       if (starter && !keeping && exercise.kind == "write") text += "\n";
     } else if (line == "#else") {
       keeping = !keeping;
@@ -36,19 +40,20 @@ std::string cut(const Exercise& exercise, bool starter) {
   return text;
 }
 
-Setting parse_setting(const std::string& text) {
-  Setting setting;
+RunConfig parse_run_config(const std::string& text) {
+  RunConfig config;
   const std::map<std::string, int*> numbers = {
-      {"devices", &setting.devices}, {"wavefront", &setting.wavefront}, {"ranks", &setting.ranks}};
-  const std::vector<std::string> words = words_of(text);
+      {"devices", &config.devices}, {"wavefront", &config.wavefront}, {"ranks", &config.ranks}};
+  const std::vector<std::string> words = support::split_words(text);
   for (size_t at = 0; at < words.size(); at += 2) {
-    const int number = at + 1 < words.size() ? std::strtol(words[at + 1].c_str(), nullptr, 10) : 0;
-    if (!numbers.count(words[at]) || number < 1) {
+    const std::optional<int> number =
+        support::parse_integer(at + 1 < words.size() ? words[at + 1] : "", 1, INT_MAX);
+    if (!numbers.count(words[at]) || !number) {
       throw std::runtime_error("expected 'run: [devices N] [wavefront N] [ranks N]': " + text);
     }
-    *numbers.at(words[at]) = number;
+    *numbers.at(words[at]) = *number;
   }
-  return setting;
+  return config;
 }
 
 Exercise read_exercise(const Path& description) {
@@ -57,14 +62,14 @@ Exercise read_exercise(const Path& description) {
   exercise.folder = description.parent_path();
   exercise.lesson = exercise.folder.parent_path().filename();
   exercise.name = description.stem();
-  exercise.kind = fields.get("kind");
+  exercise.kind = current_kind_name(fields.get("kind"));
   exercise.hints = fields.all("hint");
   try {
-    if ((exercise.kind != "write" && exercise.kind != "mend") || exercise.hints.empty()) {
-      throw std::runtime_error("expected 'kind: write' or 'kind: mend', and at least one hint");
+    if ((exercise.kind != "write" && exercise.kind != "fix") || exercise.hints.empty()) {
+      throw std::runtime_error("expected 'kind: write' or 'kind: fix', and at least one hint");
     }
     for (const std::string& rule : fields.all("rule")) exercise.rules.emplace_back(rule);
-    for (const std::string& run : fields.all("run")) exercise.runs.push_back(parse_setting(run));
+    for (const std::string& run : fields.all("run")) exercise.runs.push_back(parse_run_config(run));
   } catch (const std::runtime_error& error) {
     throw std::runtime_error(description.string() + ": " + error.what());
   }
@@ -74,13 +79,17 @@ Exercise read_exercise(const Path& description) {
 
 }  // namespace
 
-std::string Exercise::starter() const { return cut(*this, true); }
+std::string current_kind_name(const std::string& kind) {
+  return kind == released_name_of_fix ? "fix" : kind;
+}
 
-std::string Exercise::solution() const { return cut(*this, false); }
+std::string Exercise::starter() const { return extract_version(*this, true); }
+
+std::string Exercise::solution() const { return extract_version(*this, false); }
 
 std::string Exercise::task() const {
   std::string text;
-  for (const std::string& line : read_lines(source_of(*this))) {
+  for (const std::string& line : support::read_lines(source_of(*this))) {
     if (line.rfind("//", 0) != 0) break;
     text += line.substr(std::min<size_t>(line.size(), 3)) + "\n";
   }
@@ -88,7 +97,7 @@ std::string Exercise::task() const {
 }
 
 std::vector<Exercise> read_course(const Path& root) {
-  const std::string ending = "_harness.hip";
+  const std::string suffix = "_harness.hip";
   std::vector<Exercise> course;
   std::set<std::string> names;
   for (const fs::directory_entry& lesson : fs::directory_iterator(root)) {
@@ -97,14 +106,14 @@ std::vector<Exercise> read_course(const Path& root) {
     if (!std::isdigit(initial) || !fs::is_directory(folder)) continue;
     for (const fs::directory_entry& file : fs::directory_iterator(folder)) {
       const std::string name = file.path().stem();
-      if (file.path().extension() != ".txt" || !fs::exists(folder / (name + ending))) continue;
+      if (file.path().extension() != ".txt" || !fs::exists(folder / (name + suffix))) continue;
       if (!names.insert(name).second) throw std::runtime_error("two exercises are called " + name);
       course.push_back(read_exercise(file.path()));
     }
   }
   if (course.empty()) throw std::runtime_error("there are no exercises in " + root.string());
   const auto place = [](const Exercise& e) {
-    return std::tuple(e.lesson, e.kind == "mend", e.name);
+    return std::tuple(e.lesson, e.kind == "fix", e.name);
   };
   std::sort(course.begin(), course.end(),
             [&](const Exercise& a, const Exercise& b) { return place(a) < place(b); });

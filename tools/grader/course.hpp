@@ -4,13 +4,13 @@
 #include <string>
 #include <vector>
 
-#include "files.hpp"
+#include "fields.hpp"
 #include "rules.hpp"
 
 namespace grader {
 
 // The machine that one graded run pretends to be.
-struct Setting {
+struct RunConfig {
   int devices = 1;
   int wavefront = 64;
   int ranks = 0;  // 0: no MPI
@@ -19,21 +19,28 @@ struct Setting {
 struct Exercise {
   std::string lesson;  // such as 03_streams
   std::string name;    // unique in the course
-  std::string kind;    // write or mend
+  std::string kind;    // write or fix
   Path folder;
   std::vector<std::string> hints;
   std::vector<Rule> rules;
-  std::vector<Setting> runs;
+  std::vector<RunConfig> runs;
 
   std::string label() const { return lesson + "/" + name; }
   Path harness() const { return folder / (name + "_harness.hip"); }
   int ranks() const { return runs.front().ranks; }
 
-  // These three are cut from NAME.hip, so they cannot drift apart.
+  // All three are extracted from NAME.hip, so they always agree.
   std::string task() const;
   std::string starter() const;
   std::string solution() const;
 };
+
+// Kept only for release 1.0: its name for the kind "fix". EX, NAME.txt and version 1 of the grades
+// files still have it.
+inline constexpr const char* released_name_of_fix = "mend";
+
+// Turns that name into "fix", and returns any other as it is.
+std::string current_kind_name(const std::string& kind);
 
 // In course order, and within a lesson the one to write first.
 std::vector<Exercise> read_course(const Path& root);

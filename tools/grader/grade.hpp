@@ -7,8 +7,6 @@
 
 namespace grader {
 
-inline constexpr const char* mpi_packages = "libopenmpi-dev and openmpi-bin";
-
 struct Grade {
   std::string verdict;  // passed, failed, compile-error, crashed, timed-out or skipped
   std::string reason;   // a stable name for the cause

@@ -6,6 +6,7 @@
 
 #include <hip/hip_runtime.h>
 
+#include <cstddef>
 #include <cstdio>
 #include <cstdlib>
 #include <vector>
@@ -19,7 +20,7 @@ struct Session {
   unsigned seed = 1;
   const char* report = nullptr;  // a file, since anybody can print "verified"
   size_t n = 0;
-  bool judged = false;  // whether the grader looks at this trial's dependencies
+  bool rules_apply = false;  // whether the grader looks at this trial's dependencies
   bool wrong = false;
   hipStream_t marks = nullptr;
 };
@@ -111,22 +112,22 @@ __global__ void harness_host_work() {}
 __global__ void harness_earlier() {}
 
 inline void mark_host_work() {
-  if (!session.judged) return;
-  hipLaunchKernelGGL(harness_host_work, 1, 64, 0, session.marks);
+  if (!session.rules_apply) return;
+  harness_host_work<<<1, 64, 0, session.marks>>>();
   HIP_CHECK_LAUNCH();
 }
 
 // Stands for work that somebody else queued before the learner's function was called.
 inline void queue_earlier_work(hipStream_t stream) {
-  hipLaunchKernelGGL(harness_earlier, 1, 64, 0, stream);
+  harness_earlier<<<1, 64, 0, stream>>>();
   HIP_CHECK_LAUNCH();
 }
 
 // Calls the learner's code. The exercise's rules apply to the operations that it queues.
 template <class Function>
 void call(Function function) {
-  if (session.judged) {
-    hipLaunchKernelGGL(harness_called, 1, 64, 0, session.marks);
+  if (session.rules_apply) {
+    harness_called<<<1, 64, 0, session.marks>>>();
     HIP_CHECK_LAUNCH();
   }
   const lesson::HostTimer timer;
@@ -134,8 +135,8 @@ void call(Function function) {
   if (session.report == nullptr) {
     std::printf("n = %7zu: returned after %.3f ms\n", session.n, timer.elapsed_ms());
   }
-  if (session.judged) {
-    hipLaunchKernelGGL(harness_returned, 1, 64, 0, session.marks);
+  if (session.rules_apply) {
+    harness_returned<<<1, 64, 0, session.marks>>>();
     HIP_CHECK_LAUNCH();
   }
 }
@@ -157,7 +158,7 @@ inline int run(int argc, char** argv, void (*trial)(size_t n), size_t smallest =
   }
   const lesson::Stream marks(hipStreamNonBlocking);
   session.marks = marks;
-  hipLaunchKernelGGL(set_key, 1, 64, 0, nullptr, session.seed);
+  set_key<<<1, 64>>>(session.seed);
   HIP_CHECK_LAUNCH();
   HIP_CHECK(hipDeviceSynchronize());
 
@@ -166,7 +167,7 @@ inline int run(int argc, char** argv, void (*trial)(size_t n), size_t smallest =
   if (graded) sizes.insert(sizes.end() - 1, {smallest + 1, smallest + 2});
   for (const size_t n : sizes) {
     session.n = n;
-    session.judged = graded && n == large;
+    session.rules_apply = graded && n == large;
     trial(n);
     HIP_CHECK(hipDeviceSynchronize());
   }

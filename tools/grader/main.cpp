@@ -9,6 +9,7 @@
 #include <stdexcept>
 
 #include "commands.hpp"
+#include "support/options.hpp"
 
 namespace grader {
 namespace {
@@ -28,12 +29,13 @@ Path full_path(const std::string& text) {
   return fs::absolute(text).lexically_normal();
 }
 
-// The ending is required so that a slip cannot put grades in place of somebody's program.
-Path grades_path(const std::string& name, const std::string& text, const std::string& ending) {
+// The file extension is required, so that a typing mistake cannot overwrite somebody's program.
+Path grades_path(const std::string& name, const std::string& text, const std::string& extension) {
   if (text.empty()) return {};
   Path path = full_path(text);
   const std::string setting = name + "=" + text;
-  if (path.extension() != ending) throw std::runtime_error(setting + " must end in " + ending);
+  if (path.extension() != extension)
+    throw std::runtime_error(setting + " must end in " + extension);
   if (access(path.parent_path().c_str(), W_OK) != 0) {
     throw std::runtime_error(setting + ": its folder is missing, or cannot be written");
   }
@@ -41,24 +43,16 @@ Path grades_path(const std::string& name, const std::string& text, const std::st
 }
 
 double parse_seconds(const std::string& text) {
-  char* end = nullptr;
-  const double seconds = std::strtod(text.c_str(), &end);
-  if (*end == '\0' && seconds > 0 && seconds <= 86400) return seconds;
+  const double seconds = support::parse_number(text, 0, 86400).value_or(0);
+  if (seconds > 0) return seconds;
   throw std::runtime_error("TIME_LIMIT=" + text +
                            " is not a number of seconds above 0, up to 86400");
 }
 
 Request parse(int argc, char** argv) {
-  std::map<std::string, std::string> values;
-  for (const char* name : {"ROOT", "WORKSPACE", "LESSON", "EX", "LEARNER", "JSON", "CSV",
-                           "TIME_LIMIT", "BUILD", "CMAKE"}) {
-    values[name];
-  }
-  for (int at = 2; at < argc; ++at) {
-    const std::string word = argv[at], name = word.substr(0, word.find('='));
-    if (name == word || !values.count(name)) throw std::runtime_error("unknown setting: " + word);
-    values[name] = word.substr(name.size() + 1);
-  }
+  std::map<std::string, std::string> values = support::parse_settings(
+      {argv + 2, argv + argc}, {"ROOT", "WORKSPACE", "LESSON", "EX", "LEARNER", "JSON", "CSV",
+                                "TIME_LIMIT", "BUILD", "CMAKE"});
   const auto value_or = [&](const char* name, const std::string& otherwise) {
     return values[name].empty() ? otherwise : values[name];
   };
@@ -94,7 +88,7 @@ int main(int argc, char** argv) {
     return 2;
   }
   try {
-    return grader::carry_out(grader::parse(argc, argv));
+    return grader::run_request(grader::parse(argc, argv));
   } catch (const std::exception& error) {
     std::fprintf(stderr, "make %s: %s\n", argv[1], error.what());
     return 2;

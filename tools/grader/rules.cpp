@@ -5,7 +5,8 @@
 #include <set>
 #include <stdexcept>
 
-#include "files.hpp"
+#include "support/options.hpp"
+#include "support/text.hpp"
 
 namespace grader {
 namespace {
@@ -67,14 +68,14 @@ class Call {
     return found;
   }
 
-  // Names a wait of the host, or a use of the null stream, on the way from `a` to `b`.
-  std::string blame(const Operation* a, const Operation* b) const {
+  // Names a wait of the host, or a use of the default stream, on the way from `a` to `b`.
+  std::string explain_order(const Operation* a, const Operation* b) const {
     for (const Operation* to = a + 1; to <= b; ++to) {
       if (to != b && !before(to, b)) continue;
       for (const hip_check::Predecessor& edge : to->after) {
         if (edge.id < a->id) continue;
         const Operation* from = begin_ + (edge.id - begin_->id);
-        // What a stream orders anyway is not the fault of a wait.
+        // A wait is not to blame for two operations that their stream orders anyway.
         if ((from != a && !before(a, from)) || from->stream == to->stream) continue;
         if (std::string note = describe(edge, *from, *to); !note.empty()) return note;
       }
@@ -96,7 +97,8 @@ class Call {
     }
     if (edge.reason != "null-stream") return "";
     const Operation& user = to.stream_kind == "null" || from.name == "harness_earlier" ? to : from;
-    return note(user.file, user.line, "the null stream and blocking streams wait for each other");
+    return note(user.file, user.line,
+                "the default (null) stream and blocking streams wait for each other");
   }
 
   const Operation *begin_, *end_;
@@ -118,20 +120,21 @@ bool enough_overlap(const Rule& rule, const Call& call, const Operations& firsts
     if (std::any_of(seconds.begin(), seconds.end(), runs_beside)) overlapping += weight;
   }
   // Chunks differ by an element or so, which must not decide a grade.
-  return total > 0 && overlapping >= 0.95 * rule.share * total;
+  return total > 0 && overlapping >= 0.95 * rule.fraction * total;
 }
 
-std::string blame_any(const Call& call, const Operations& firsts, const Operations& seconds) {
+std::string explain_any_order(const Call& call, const Operations& firsts,
+                              const Operations& seconds) {
   for (const Operation* a : firsts) {
     for (const Operation* b : seconds) {
       if (!call.before(a, b)) continue;
-      if (std::string note = call.blame(a, b); !note.empty()) return note;
+      if (std::string note = call.explain_order(a, b); !note.empty()) return note;
     }
   }
   return "";
 }
 
-std::optional<Breach> judge(const Rule& rule, const Call& call) {
+std::optional<RuleViolation> check_rule(const Rule& rule, const Call& call) {
   const Operations firsts = call.select(rule.first), seconds = call.select(rule.second);
   size_t ordered_pairs = 0;
   for (const Operation* a : firsts) {
@@ -139,32 +142,33 @@ std::optional<Breach> judge(const Rule& rule, const Call& call) {
   }
   if (rule.test == Rule::Test::ordered) {
     if (ordered_pairs != 0 && ordered_pairs == firsts.size() * seconds.size()) return {};
-    return Breach{"missing-wait", rule.sentence, ""};
+    return RuleViolation{"missing-wait", rule.sentence, ""};
   }
   if (rule.test == Rule::Test::independent) {
     if (ordered_pairs == 0) return {};
-    return Breach{"needless-wait", rule.sentence, blame_any(call, firsts, seconds)};
+    return RuleViolation{"needless-wait", rule.sentence, explain_any_order(call, firsts, seconds)};
   }
   if (enough_overlap(rule, call, firsts, seconds)) return {};
-  std::string note = rule.test == Rule::Test::overlap ? blame_any(call, seconds, firsts) : "";
-  if (note.empty()) note = blame_any(call, firsts, seconds);
-  return Breach{"no-overlap", rule.sentence, note};
+  std::string note =
+      rule.test == Rule::Test::overlap ? explain_any_order(call, seconds, firsts) : "";
+  if (note.empty()) note = explain_any_order(call, firsts, seconds);
+  return RuleViolation{"no-overlap", rule.sentence, note};
 }
 
 }  // namespace
 
 Rule::Rule(const std::string& text) {
   const size_t bar = text.find(" | ");
-  const std::vector<std::string> words = words_of(text.substr(0, bar));
+  const std::vector<std::string> words = support::split_words(text.substr(0, bar));
   if (bar == std::string::npos || words.size() < 3 || words.size() > 4 || !tests.count(words[0])) {
-    throw std::runtime_error("expected 'rule: TEST [SHARE] FIRST SECOND | SENTENCE': " + text);
+    throw std::runtime_error("expected 'rule: TEST [FRACTION] FIRST SECOND | SENTENCE': " + text);
   }
   test = tests.at(words[0]);
   first = words[words.size() - 2];
   second = words.back();
   sentence = text.substr(bar + 3);
-  if (words.size() == 4) share = std::strtod(words[1].c_str(), nullptr);
-  if (!(share > 0 && share <= 1)) throw std::runtime_error("a share is above 0, up to 1: " + text);
+  if (words.size() == 4) fraction = support::parse_number(words[1], 0, 1).value_or(0);
+  if (fraction == 0) throw std::runtime_error("FRACTION must be above 0 and at most 1: " + text);
   for (const std::string& selector : {first, second}) {
     if (!markers.count(selector) && !kinds.count(selector)) {
       throw std::runtime_error("a rule names unknown operations: " + selector);
@@ -172,21 +176,21 @@ Rule::Rule(const std::string& text) {
   }
 }
 
-std::optional<Breach> find_breach(const std::vector<Rule>& rules,
-                                  const std::vector<Operation>& operations) {
+std::optional<RuleViolation> find_violation(const std::vector<Rule>& rules,
+                                            const std::vector<Operation>& operations) {
   if (rules.empty()) return {};
-  constexpr long most_operations = 2000;  // the table of ancestors grows with the square
+  constexpr long max_operations = 2000;  // the table of ancestors grows with the square
   const Operation* begin = nullptr;
   for (const Operation& operation : operations) {
     if (operation.name == "harness_called") begin = &operation;
     if (operation.name != "harness_returned" || begin == nullptr) continue;
-    if (&operation - begin > most_operations) {
-      return Breach{"too-many-operations",
-                    "One call queued over 2000 operations. Work on larger pieces.", ""};
+    if (&operation - begin > max_operations) {
+      return RuleViolation{"too-many-operations",
+                           "One call queued over 2000 operations. Work on larger pieces.", ""};
     }
     const Call call(begin, &operation + 1);
     for (const Rule& rule : rules) {
-      if (std::optional<Breach> breach = judge(rule, call)) return breach;
+      if (std::optional<RuleViolation> violation = check_rule(rule, call)) return violation;
     }
   }
   if (begin == nullptr) throw std::runtime_error("the harness never used exercise::call()");

@@ -1,4 +1,4 @@
-// What an exercise demands of a program's dependencies. docs/exercises.md describes the rules.
+// What an exercise demands of a program's dependencies. docs/dev/checker.md describes the rules.
 #pragma once
 
 #include <optional>
@@ -12,23 +12,23 @@ namespace grader {
 struct Rule {
   enum class Test { overlap, in_flight, independent, ordered };
 
-  // Parses "TEST [SHARE] FIRST SECOND | SENTENCE", or throws.
+  // Parses "TEST [FRACTION] FIRST SECOND | SENTENCE", or throws.
   explicit Rule(const std::string& text);
 
   Test test = Test::overlap;
-  double share = 0.5;  // of the first operations, for overlap and in_flight
+  double fraction = 0.5;  // of the first operations, for overlap and in_flight
   std::string first, second;
   std::string sentence;  // what to tell a learner who breaks it
 };
 
-struct Breach {
+struct RuleViolation {
   std::string reason;  // no-overlap, needless-wait or missing-wait
   std::string sentence;
   std::string note;  // "file:line: note: ..." where a line is to blame
 };
 
 // The first rule that is broken in any of the calls that the harness marked. Uses no times.
-std::optional<Breach> find_breach(const std::vector<Rule>& rules,
-                                  const std::vector<hip_check::Operation>& operations);
+std::optional<RuleViolation> find_violation(const std::vector<Rule>& rules,
+                                            const std::vector<hip_check::Operation>& operations);
 
 }  // namespace grader

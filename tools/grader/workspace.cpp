@@ -5,8 +5,7 @@
 #include <ctime>
 #include <stdexcept>
 
-#include "analysis/process.hpp"
-#include "report/text.hpp"
+#include "support/text.hpp"
 
 namespace grader {
 namespace {
@@ -17,7 +16,7 @@ constexpr int format_version = 1;
 std::string fingerprint_of(const std::string& text) {
   std::uint64_t hash = 0xcbf29ce484222325;
   for (const unsigned char byte : text) hash = (hash ^ byte) * 0x100000001b3;
-  return lesson::format("%016llx", static_cast<unsigned long long>(hash));
+  return support::format("%016llx", static_cast<unsigned long long>(hash));
 }
 
 }  // namespace
@@ -29,7 +28,7 @@ std::string utc_now() {
   return text;
 }
 
-Work::Work(const Exercise& exercise, const Path& workspace)
+WorkspaceEntry::WorkspaceEntry(const Exercise& exercise, const Path& workspace)
     : exercise_(&exercise),
       file_(workspace / exercise.lesson / (exercise.name + ".hip")),
       state_file_(workspace / ".state" / (exercise.name + ".txt")),
@@ -37,7 +36,7 @@ Work::Work(const Exercise& exercise, const Path& workspace)
   load();
 }
 
-void Work::load() {
+void WorkspaceEntry::load() {
   state_ = {};
   if (!std::filesystem::exists(state_file_)) {
     state_.set("format_version", std::to_string(format_version));
@@ -59,74 +58,74 @@ void Work::load() {
   }
 }
 
-void Work::save() const { replace_file(state_file_, state_.text()); }
+void WorkspaceEntry::save() const { support::replace_file(state_file_, state_.text()); }
 
-int Work::count(const std::string& key) const {
+int WorkspaceEntry::count(const std::string& key) const {
   return std::max<int>(0, std::strtol(get(key).c_str(), nullptr, 10));
 }
 
-bool Work::started() const { return std::filesystem::exists(file_); }
+bool WorkspaceEntry::started() const { return std::filesystem::exists(file_); }
 
-std::string Work::fingerprint() const {
+std::string WorkspaceEntry::fingerprint() const {
   std::string text;
-  for (const std::string& line : read_lines(file_)) text += line + "\n";
+  for (const std::string& line : support::read_lines(file_)) text += line + "\n";
   return fingerprint_of(text);
 }
 
-bool Work::edited() const { return started() && fingerprint() != get("starter"); }
+bool WorkspaceEntry::edited() const { return started() && fingerprint() != get("starter"); }
 
-bool Work::changed_since_grade() const {
+bool WorkspaceEntry::changed_since_grade() const {
   return started() && !get("verdict").empty() && fingerprint() != get("graded");
 }
 
-bool Work::starter_has_changed() const {
+bool WorkspaceEntry::starter_has_changed() const {
   return !get("starter").empty() && get("starter") != fingerprint_of(exercise_->starter());
 }
 
-std::string Work::status() const {
+std::string WorkspaceEntry::status() const {
   if (!started()) return "not-started";
   return get("verdict").empty() ? "not-graded" : get("verdict");
 }
 
-void Work::note_fresh_starter() {
+void WorkspaceEntry::note_fresh_starter() {
   state_.set("starter", fingerprint_of(exercise_->starter()));
   for (const char* key : {"verdict", "reason", "sentence", "graded", "graded_at"})
     state_.set(key, "");
   save();
 }
 
-bool Work::start() {
-  if (!create_file(file_, exercise_->starter())) return false;
+bool WorkspaceEntry::start() {
+  if (!support::create_file(file_, exercise_->starter())) return false;
   note_fresh_starter();
   return true;
 }
 
-Path Work::reset() {
-  const std::string text = hip_check::read_file(file_), starter = exercise_->starter();
+Path WorkspaceEntry::reset() {
+  const std::string text = support::read_file(file_), starter = exercise_->starter();
   if (text == starter) return {};
   Path backup;
   int number = 0;
   do {
-    backup = backups_ / lesson::format("%s.%d.hip", exercise_->name.c_str(), ++number);
-  } while (!create_file(backup, text));
-  replace_file(file_, starter);
+    backup = backups_ / support::format("%s.%d.hip", exercise_->name.c_str(), ++number);
+  } while (!support::create_file(backup, text));
+  support::replace_file(file_, starter);
   note_fresh_starter();
   return backup;
 }
 
-int Work::open_hint() {
+int WorkspaceEntry::open_hint() {
   const int open = std::min<int>(count("hints"), exercise_->hints.size() - 1) + 1;
   state_.set("hints", std::to_string(open));
   save();
   return open;
 }
 
-void Work::note_solution_seen() {
+void WorkspaceEntry::note_solution_seen() {
   state_.set("solution_seen", "1");
   save();
 }
 
-void Work::record(const Grade& grade, const std::string& graded_fingerprint) {
+void WorkspaceEntry::record(const Grade& grade, const std::string& graded_fingerprint) {
   load();  // grading takes seconds, in which another terminal may have asked for a hint
   // A pass earned on the cluster survives a look from a laptop that has no MPI.
   if (grade.verdict == "skipped" && !get("verdict").empty()) return;

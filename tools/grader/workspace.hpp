@@ -1,4 +1,4 @@
-// A learner's files and what is remembered about them. docs/exercises.md describes the format.
+// A learner's files and what is remembered about them. docs/dev/checker.md describes the format.
 #pragma once
 
 #include <string>
@@ -9,9 +9,9 @@
 namespace grader {
 
 // One exercise in a workspace. Only reset() changes the learner's file, and it keeps a copy.
-class Work {
+class WorkspaceEntry {
  public:
-  Work(const Exercise& exercise, const Path& workspace);
+  WorkspaceEntry(const Exercise& exercise, const Path& workspace);
 
   const Exercise& exercise() const { return *exercise_; }
   const Path& file() const { return file_; }

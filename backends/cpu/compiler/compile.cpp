@@ -1,36 +1,25 @@
 #include "compile.hpp"
 
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <cerrno>
-#include <cstdio>
-#include <cstdlib>
-#include <cstring>
 
-extern char** environ;
+#include "support/files.hpp"
+#include "support/options.hpp"
+#include "support/text.hpp"
 
 namespace hip_cpu {
 namespace {
 
-using Words = std::vector<std::string>;
+using support::operator+;
+using Words = support::Command;
 using Names = std::initializer_list<std::string_view>;
 
 bool starts_with_any(std::string_view word, Names prefixes) {
-  return std::any_of(prefixes.begin(), prefixes.end(), [&](std::string_view prefix) {
-    return word.substr(0, prefix.size()) == prefix;
-  });
+  return std::any_of(prefixes.begin(), prefixes.end(),
+                     [&](std::string_view prefix) { return support::starts_with(word, prefix); });
 }
 
 bool is_any(std::string_view word, Names names) {
   return std::find(names.begin(), names.end(), word) != names.end();
-}
-
-std::string without_ending(const std::string& path) {
-  const size_t dot = path.find_last_of("./");
-  return dot != std::string::npos && path[dot] == '.' ? path.substr(0, dot) : path;
 }
 
 bool takes_value(std::string_view option) {
@@ -63,8 +52,7 @@ bool takes_value(std::string_view option) {
 
 // A compiler's command line, sorted by the step that needs each part.
 struct Command {
-  Words both;   // starts with the compiler
-  Words first;  // for the preprocessor, before any header
+  Words both;  // for preprocessing and compiling; starts with the compiler
   Words preprocessor;
   Words linker;
   Words sources;
@@ -94,11 +82,11 @@ struct Command {
     }
     if (starts_with_any(word, {"-l", "-L", "-Wl,", "-Xlinker"})) return linker;
     if (position == 0 || starts_with_any(word, {"-", "@"})) return both;
-    const std::string ending = word.substr(without_ending(word).size());
-    if (is_any(ending, {".o", ".a", ".so", ".dylib"})) return linker;
+    const std::string extension = support::Path(word).extension();
+    if (is_any(extension, {".o", ".a", ".so", ".dylib"})) return linker;
     // As in "ccache g++".
     const bool is_compiler = position == 1 && word.find("++") != std::string::npos &&
-                             !is_any(ending, {".hip", ".cu", ".cpp", ".cc", ".cxx", ".c++"});
+                             !is_any(extension, {".hip", ".cu", ".cpp", ".cc", ".cxx", ".c++"});
     return is_compiler ? both : sources;
   }
 
@@ -108,93 +96,63 @@ struct Command {
   }
 };
 
-Words operator+(Words words, const Words& more) {
-  words.insert(words.end(), more.begin(), more.end());
-  return words;
-}
-
 // Left to itself, the preprocessor would name the dependency file and its target after the
 // temporary file.
 Words dependency_options(const Command& command) {
   Words options;
   if (!command.has({"-MD", "-MMD"})) return options;
-  if (!command.has({"-MF"})) options = {"-MF", without_ending(command.output) + ".d"};
+  if (!command.has({"-MF"})) {
+    options = {"-MF", support::Path(command.output).replace_extension(".d").string()};
+  }
   return command.has({"-MT", "-MQ"}) ? options : options + Words{"-MQ", command.output};
 }
 
-int complain(const char* what, const std::string& name, int error, int status) {
-  std::fprintf(stderr, "hip-cpu-cc: cannot %s %s: %s\n", what, name.c_str(), std::strerror(error));
-  return status;
-}
-
-bool rewrite_file(const std::string& path, const RewriteOptions& options) {
-  std::FILE* file = std::fopen(path.c_str(), "rb");
-  if (file == nullptr) return false;
-  std::string text;
-  char buffer[65536];
-  while (const size_t count = std::fread(buffer, 1, sizeof buffer, file))
-    text.append(buffer, count);
-  std::fclose(file);
-  text = rewrite(text, options);
-  file = std::fopen(path.c_str(), "wb");
-  if (file == nullptr) return false;
-  const bool written = std::fwrite(text.data(), 1, text.size(), file) == text.size();
-  return std::fclose(file) == 0 && written;
-}
-
-int compile_through(const std::string& temporary, const Command& command,
-                    const RewriteOptions& options) {
-  // GPU compilers know the qualifiers before any #include, so the header comes first.
-  const int status = run_command(
-      command.both + command.first +
-      Words{"-E", "-D__HIP_CPU_REWRITE__", "-include", "hip/hip_runtime.h"} + command.preprocessor +
-      dependency_options(command) + Words{"-x", "c++", command.sources[0], "-o", temporary});
-  if (status != 0) return status;
-  if (!rewrite_file(temporary, options)) return complain("rewrite", temporary, errno, 1);
-  return run_command(command.both + Words{temporary, "-o", command.output} +
-                     (command.compile_only ? Words{"-c"} : command.linker));
+// The preprocessor's command, up to the options that say what it writes. GPU compilers know the
+// qualifiers before any #include, so the runtime's header comes first.
+Words preprocessing(const Command& command, const std::string& precompiled) {
+  Words words = command.both;
+  if (!precompiled.empty()) words = words + Words{"-fpch-preprocess", "-include", precompiled};
+  return words + Words{"-D__HIP_CPU_REWRITE__", "-include", "hip/hip_runtime.h"} +
+         command.preprocessor + Words{"-x", "c++", command.sources.at(0)};
 }
 
 }  // namespace
 
-int run_command(const std::vector<std::string>& command) {
-  std::vector<char*> arguments;
-  arguments.reserve(command.size() + 1);
-  for (const std::string& word : command) arguments.push_back(const_cast<char*>(word.c_str()));
-  arguments.push_back(nullptr);
-  pid_t child = 0;
-  const int error = posix_spawnp(&child, arguments[0], nullptr, nullptr, arguments.data(), environ);
-  if (error != 0) return complain("run", command[0], error, 127);
-  int status = 0;
-  while (waitpid(child, &status, 0) < 0) {
-    if (errno != EINTR) return complain("wait for", command[0], errno, 127);
-  }
-  return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
-}
-
-int compile_hip(const std::vector<std::string>& words, const RewriteOptions& options,
-                const std::string& precompiled) {
+support::ProcessResult compile_hip(const Words& words, const CompileOptions& options) {
+  const auto run = [&](const Words& step) { return support::run_process(step, {options.capture}); };
   Command command(words);
-  if (!precompiled.empty()) command.first = {"-fpch-preprocess", "-include", precompiled};
-  if (command.sources.empty()) return run_command(words);  // such as linking, or --version
+  if (command.sources.empty()) return run(words);  // such as linking, or --version
   if (command.sources.size() > 1) {
-    std::fprintf(stderr, "hip-cpu-cc: give one source at a time, not both %s and %s\n",
-                 command.sources[0].c_str(), command.sources[1].c_str());
-    return 2;
+    throw support::UsageError("give one source at a time, not both " + command.sources[0] +
+                              " and " + command.sources[1]);
   }
   if (command.output.empty()) {
-    const std::string stem = without_ending(command.sources[0]);
-    command.output = command.compile_only ? stem.substr(stem.rfind('/') + 1) + ".o" : "a.out";
+    const std::string stem = support::Path(command.sources[0]).stem();
+    command.output = command.compile_only ? stem + ".o" : "a.out";
   }
-  const char* folder = std::getenv("TMPDIR");
-  std::string temporary = folder != nullptr && *folder != '\0' ? folder : "/tmp";
-  temporary += "/hip-cpu-cc-XXXXXX.ii";
-  const int descriptor = mkstemps(temporary.data(), 3);
-  if (descriptor < 0) return complain("create", temporary, errno, 1);
-  close(descriptor);
-  const int status = compile_through(temporary, command, options);
-  std::remove(temporary.c_str());
-  return status;
+  const support::TemporaryFolder folder("hip-cpu-cc");
+  const std::string preprocessed = folder / "source.ii";
+  support::ProcessResult first = run(preprocessing(command, options.precompiled) +
+                                     dependency_options(command) + Words{"-E", "-o", preprocessed});
+  if (!first.succeeded()) return first;
+  support::write_file(preprocessed, rewrite(support::read_file(preprocessed), options.rewrite));
+  support::ProcessResult second = run(command.both + Words{preprocessed, "-o", command.output} +
+                                      (command.compile_only ? Words{"-c"} : command.linker));
+  second.output.insert(0, first.output);
+  return second;
+}
+
+bool includes_header(const Words& words, const std::string& file_name) {
+  // -M lists the headers as a make rule, and -MG lists those that are missing as well. The list
+  // is written even after an error, such as an #error that the missing header would have avoided.
+  const std::string rule =
+      support::run_process(preprocessing(Command(words), "") + Words{"-M", "-MG"},
+                           {support::Capture::output})
+          .output;
+  const Words headers = support::split_words(rule);
+  return std::any_of(headers.begin(), headers.end(), [&](const std::string& header) {
+    return support::Path(header).filename() == file_name;
+  });
 }
 
 }  // namespace hip_cpu

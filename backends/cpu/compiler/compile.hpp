@@ -2,20 +2,29 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
 #include "rewriter.hpp"
+#include "support/process.hpp"
 
 namespace hip_cpu {
 
-// Runs `command` with no shell and returns its exit status: 127 if it could not be started, which
-// is reported on stderr, and 128 plus the number of a signal that ended it.
-int run_command(const std::vector<std::string>& command);
+struct CompileOptions {
+  RewriteOptions rewrite = {};
+  // Kept only for release 1.0, and for g++: a header to include first, so that its .gch is used if
+  // it fits the flags.
+  std::string precompiled = {};
+  // Whether the compiler's messages go into the result.
+  support::Capture capture = support::Capture::nothing;
+};
 
 // `command` is as for C++: {"g++", FLAGS..., "-c", "x.hip", "-o", "x.o"}, with one source of any
-// ending, and the backend's include folder among the flags. Returns the compiler's exit status.
-// `precompiled`, for g++ only, names a header to put first, so that its .gch is used if it fits.
-int compile_hip(const std::vector<std::string>& command, const RewriteOptions& options = {},
-                const std::string& precompiled = "");
+// file extension, and the backend's include folder among the flags. Throws support::UsageError if
+// it names several sources, and support::StartError if the compiler cannot be started.
+support::ProcessResult compile_hip(const support::Command& command,
+                                   const CompileOptions& options = {});
+
+// Whether compiling with `command` would include a header with this file name, directly or not.
+// It asks the preprocessor, and the header need not be on the include path.
+bool includes_header(const support::Command& command, const std::string& file_name);
 
 }  // namespace hip_cpu

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "tokens.hpp"
 
@@ -277,6 +278,39 @@ void remove_with_arguments(Tokens& t, Index at) {
   for (Index i = at; i <= t.partner(at + 1); ++i) t.replace(i, "");
 }
 
+// ---- Early returns
+
+// Makes each early `return;` in a __global__ or __device__ function call a hook first.
+class ReturnInstrumenter {
+ public:
+  explicit ReturnInstrumenter(std::string hook) : hook_(std::move(hook)) {}
+
+  void pass(Tokens& t, Index i) {
+    if (hook_.empty()) return;
+    if (i == 0) t.insert_before(i, "extern \"C\" void " + hook_ + "(); ");
+    if (i > body_end_ && is_one_of(t[i], {"__global__", "__device__"})) enter_function(t, i);
+    if (i > body_end_ || t[i] != "return" || t[i + 1] != ";") return;
+    const bool is_last_statement = i + 2 == body_end_ && is_one_of(t[i - 1], {";", "{", "}"});
+    if (is_last_statement) return;
+    t.replace(i, "{ ::" + hook_ + "(); return");
+    t.replace(i + 1, "; }");
+  }
+
+ private:
+  void enter_function(const Tokens& t, Index qualifier) {
+    const Index open = skip_to(t, qualifier, {"{", ";"});
+    if (t[open] != "{") return;
+    // A constexpr function may not call the hook.
+    for (Index i = start_of_declaration(t, qualifier); i < open && t[i] != "("; ++i) {
+      if (t[i] == "constexpr") return;
+    }
+    body_end_ = t.partner(open);
+  }
+
+  std::string hook_;
+  Index body_end_ = none;  // the closing brace of the latest function
+};
+
 // Follows the braces, to tell namespace scope from the inside of a function or class.
 class Scopes {
  public:
@@ -302,8 +336,10 @@ std::string rewrite(std::string_view source, const RewriteOptions& options) {
   Tokens t(source);
   Scopes scopes;
   KernelNames kernels;
+  ReturnInstrumenter returns(options.return_hook);
   for (Index i = 0; i < t.size(); ++i) {
     scopes.pass(t, i);
+    returns.pass(t, i);
     const std::string_view word = t[i];
     if (is_triple(t, i, "<")) {
       rewrite_launch(t, i);

@@ -9,6 +9,9 @@ namespace hip_cpu {
 struct RewriteOptions {
   // Report each __shared__ variable to the observer, at a small cost in every thread.
   bool announce_shared = false;
+  // If not empty, names an `extern "C" void function()` for device code to call at each early
+  // `return;`. The program must be linked with a definition of it.
+  std::string return_hook = {};
 };
 
 // Replaces <<<>>> and the qualifiers such as __shared__. Every line stays where it was. What it

@@ -10,7 +10,10 @@ if(TARGET hip-check)
 endif()
 add_custom_target(host_parts)
 add_dependencies(host_parts ${parts})
-install(TARGETS ${parts} RUNTIME DESTINATION bin ARCHIVE DESTINATION lib/hip-lessons)
+install(TARGETS ${parts} RUNTIME DESTINATION bin ARCHIVE DESTINATION lib/hip-lessons
+        PUBLIC_HEADER DESTINATION include/hip-lessons/checker)
+# Tells hip-check where the rules in this file put its parts.
+install(FILES hip-check.paths DESTINATION lib/hip-lessons)
 
 # The links that common/ keeps for release 1.0 lead into the checkout. Here, the real backends and
 # that release's header names stand in their old places.

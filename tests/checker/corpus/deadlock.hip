@@ -1,5 +1,5 @@
 // The host waits for the kernel, and the kernel for the host.
-// Never run the faulty form on a GPU: it spins until its deadline.
+// Never run the faulty variant on a GPU: it spins until its deadline.
 #include "../corpus.hpp"
 
 __global__ void await(const unsigned* go) {
@@ -13,8 +13,8 @@ CORPUS_CASE {
   PinnedArray<unsigned> go(1, hipHostMallocCoherent);  // <- note
   Stream stream;
   *go = 0;
-  await<<<1, 1, 0, stream>>>(go);                        // <- note
-  if (!mended) HIP_CHECK(hipStreamSynchronize(stream));  // <- deadlock
+  await<<<1, 1, 0, stream>>>(go);                       // <- note
+  if (!fixed) HIP_CHECK(hipStreamSynchronize(stream));  // <- deadlock
   lesson::store_release(go, 1);
   HIP_CHECK(hipStreamSynchronize(stream));
   return true;

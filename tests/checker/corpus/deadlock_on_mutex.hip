@@ -1,5 +1,5 @@
 // The callback needs the mutex that the host holds while it waits.
-// Never run the faulty form on a GPU: it hangs.
+// Never run the faulty variant on a GPU: it hangs.
 #include "../corpus.hpp"
 
 void take_mutex(hipStream_t, hipError_t, void* mutex) {
@@ -11,7 +11,7 @@ CORPUS_CASE {
   Stream stream;
   std::unique_lock<std::mutex> lock(mutex);
   HIP_CHECK(hipStreamAddCallback(stream, take_mutex, &mutex, 0));  // <- note
-  if (mended) lock.unlock();
+  if (fixed) lock.unlock();
   HIP_CHECK(hipStreamSynchronize(stream));  // <- deadlock
   return true;
 }

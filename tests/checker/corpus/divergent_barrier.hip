@@ -1,8 +1,8 @@
 // Half the block takes the branch that holds the barrier.
 #include "../corpus.hpp"
 
-__global__ void half_waits(int* out, bool mended) {
-  if (mended || threadIdx.x < n / 2) {
+__global__ void half_waits(int* out, bool fixed) {
+  if (fixed || threadIdx.x < n / 2) {
     __syncthreads();  // <- divergent-barrier
   }
   out[threadIdx.x] = 1;
@@ -10,6 +10,6 @@ __global__ void half_waits(int* out, bool mended) {
 
 CORPUS_CASE {
   DeviceArray<int> d_out(n);
-  half_waits<<<1, n>>>(d_out, mended);  // <- note
+  half_waits<<<1, n>>>(d_out, fixed);  // <- note
   return device_holds(d_out, 1);
 }

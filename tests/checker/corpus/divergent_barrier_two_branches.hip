@@ -1,9 +1,9 @@
 // Each branch has a barrier of its own.
-// Never run the faulty form on a GPU: it may hang.
+// Never run the faulty variant on a GPU: it may hang.
 #include "../corpus.hpp"
 
-__global__ void split(int* out, bool mended) {
-  if (mended || threadIdx.x % 2 == 0) {
+__global__ void split(int* out, bool fixed) {
+  if (fixed || threadIdx.x % 2 == 0) {
     out[threadIdx.x] = 1;
     __syncthreads();  // <- divergent-barrier
   } else {
@@ -14,6 +14,6 @@ __global__ void split(int* out, bool mended) {
 
 CORPUS_CASE {
   DeviceArray<int> d_out(n);
-  split<<<1, n>>>(d_out, mended);
+  split<<<1, n>>>(d_out, fixed);
   return device_holds(d_out, 1);
 }

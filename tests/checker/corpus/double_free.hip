@@ -5,6 +5,6 @@ CORPUS_CASE {
   int* d_data = nullptr;
   HIP_CHECK(hipMalloc(&d_data, bytes));  // <- note
   HIP_CHECK(hipFree(d_data));            // <- note
-  if (!mended) (void)hipFree(d_data);    // <- double-free
+  if (!fixed) (void)hipFree(d_data);     // <- double-free
   return true;
 }

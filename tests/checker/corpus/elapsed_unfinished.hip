@@ -9,7 +9,7 @@ CORPUS_CASE {
   fill<<<1, n>>>(d_data, 1);
   HIP_CHECK(hipEventRecord(stop, nullptr));
   std::this_thread::sleep_for(std::chrono::milliseconds(2));
-  if (mended) HIP_CHECK(hipEventSynchronize(stop));
+  if (fixed) HIP_CHECK(hipEventSynchronize(stop));
   HIP_CHECK(hipEventElapsedTime(&elapsed_ms, start, stop));  // <- elapsed-unfinished
   return elapsed_ms >= 0;
 }

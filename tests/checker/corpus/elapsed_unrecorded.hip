@@ -5,7 +5,7 @@ CORPUS_CASE {
   DeviceArray<int> d_data(n);
   Event start(hipEventDefault), stop(hipEventDefault);
   float elapsed_ms = 0;
-  if (mended) HIP_CHECK(hipEventRecord(start, nullptr));
+  if (fixed) HIP_CHECK(hipEventRecord(start, nullptr));
   fill<<<1, n>>>(d_data, 1);
   HIP_CHECK(hipEventRecord(stop, nullptr));
   HIP_CHECK(hipEventSynchronize(stop));

@@ -6,9 +6,9 @@ CORPUS_CASE {
   Stream first, second;
   Event filled;
   fill<<<1, n, 0, first>>>(d_data, 1);  // <- note
-  if (mended) HIP_CHECK(hipEventRecord(filled, first));
+  if (fixed) HIP_CHECK(hipEventRecord(filled, first));
   HIP_CHECK(hipStreamWaitEvent(second, filled, 0));  // <- note
   add<<<1, n, 0, second>>>(d_data, 1);               // <- event-not-recorded
-  if (!mended) HIP_CHECK(hipEventRecord(filled, first));
+  if (!fixed) HIP_CHECK(hipEventRecord(filled, first));
   return device_holds(d_data, 2);
 }

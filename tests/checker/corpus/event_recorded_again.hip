@@ -6,11 +6,11 @@ CORPUS_CASE {
   Stream streams[2], last;
   Event done[2];
   for (int i = 0; i < 2; ++i) {
-    fill<<<1, n / 2, 0, streams[i]>>>(d_data + i * n / 2, 1);     // <- note
-    HIP_CHECK(hipEventRecord(done[mended ? i : 0], streams[i]));  // <- note
+    fill<<<1, n / 2, 0, streams[i]>>>(d_data + i * n / 2, 1);    // <- note
+    HIP_CHECK(hipEventRecord(done[fixed ? i : 0], streams[i]));  // <- note
   }
   for (int i = 0; i < 2; ++i) {
-    HIP_CHECK(hipStreamWaitEvent(last, done[mended ? i : 0], 0));  // <- note
+    HIP_CHECK(hipStreamWaitEvent(last, done[fixed ? i : 0], 0));  // <- note
   }
   add<<<1, n, 0, last>>>(d_data, 1);  // <- event-recorded-again
   return device_holds(d_data, 2);

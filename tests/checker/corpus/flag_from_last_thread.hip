@@ -1,4 +1,4 @@
-// The last thread sets the flag, but nothing makes it the last to write.
+// The last thread sets the flag, but the other threads may not have written yet.
 #include "../corpus.hpp"
 
 __global__ void answer(int* values, unsigned* ready, bool meet) {
@@ -14,7 +14,7 @@ CORPUS_CASE {
   PinnedArray<int> values(n, hipHostMallocCoherent);  // <- note
   PinnedArray<unsigned> ready(1, hipHostMallocCoherent);
   ready[0] = 0;
-  answer<<<1, n>>>(values, ready, mended);  // <- note
+  answer<<<1, n>>>(values, ready, fixed);  // <- note
   const lesson::Deadline deadline(10000);
   while (lesson::load_acquire(ready) == 0 && !deadline.passed()) lesson::spin_pause();
   return values[0] == 42;  // <- host-read-before-wait

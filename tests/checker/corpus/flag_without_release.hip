@@ -1,10 +1,10 @@
 // The kernel raises its flag before it writes what the flag stands for.
 #include "../corpus.hpp"
 
-__global__ void answer(int* value, unsigned* ready, bool mended) {
-  if (!mended) lesson::store_release(ready, 1);
+__global__ void answer(int* value, unsigned* ready, bool fixed) {
+  if (!fixed) lesson::store_release(ready, 1);
   *value = 42;  // <- note
-  if (mended) lesson::store_release(ready, 1);
+  if (fixed) lesson::store_release(ready, 1);
 }
 
 CORPUS_CASE {
@@ -12,7 +12,7 @@ CORPUS_CASE {
   PinnedArray<unsigned> ready(1, hipHostMallocCoherent);
   *value = 0;
   *ready = 0;
-  answer<<<1, 1>>>(value, ready, mended);  // <- note
+  answer<<<1, 1>>>(value, ready, fixed);  // <- note
   const lesson::Deadline deadline(10000);
   while (lesson::load_acquire(ready) == 0) {
     if (deadline.passed()) return false;

@@ -7,7 +7,7 @@ CORPUS_CASE {
   hipGraph_t graph;
   HIP_CHECK(hipStreamBeginCapture(stream, hipStreamCaptureModeGlobal));  // <- note
   fill<<<1, n, 0, stream>>>(d_data, 1);
-  if (!mended) (void)hipStreamSynchronize(stream);  // <- forbidden-in-capture
+  if (!fixed) (void)hipStreamSynchronize(stream);  // <- forbidden-in-capture
   HIP_CHECK(hipStreamEndCapture(stream, &graph));
   HIP_CHECK(hipGraphDestroy(graph));
   return true;

@@ -8,8 +8,8 @@ CORPUS_CASE {
   std::fill(h_data, h_data + n, 1);
   HIP_CHECK(hipHostRegister(h_data, bytes, hipHostRegisterDefault));  // <- note
   HIP_CHECK(hipMemcpyAsync(d_data, h_data, bytes, up, stream));       // <- note
-  if (mended) HIP_CHECK(hipStreamSynchronize(stream));
-  if (mended) HIP_CHECK(hipHostUnregister(h_data));
+  if (fixed) HIP_CHECK(hipStreamSynchronize(stream));
+  if (fixed) HIP_CHECK(hipHostUnregister(h_data));
   std::free(h_data);  // <- free-before-wait
   return device_holds(d_data, 1);
 }

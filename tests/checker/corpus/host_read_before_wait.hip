@@ -1,4 +1,4 @@
-// A sleep is no wait. A query that returned success is one.
+// Sleeping does not synchronize. A query that returned success does.
 #include "../corpus.hpp"
 
 CORPUS_CASE {
@@ -8,6 +8,6 @@ CORPUS_CASE {
   fill<<<1, n, 0, stream>>>(d_data, 7);
   HIP_CHECK(hipMemcpyAsync(h_data, d_data, bytes, down, stream));  // <- note
   std::this_thread::sleep_for(std::chrono::milliseconds(5));
-  while (mended && hipStreamQuery(stream) == hipErrorNotReady) std::this_thread::yield();
+  while (fixed && hipStreamQuery(stream) == hipErrorNotReady) std::this_thread::yield();
   return std::count(h_data + 0, h_data + n, 7) == n;  // <- host-read-before-wait
 }

@@ -14,7 +14,7 @@ CORPUS_CASE {
   dawdle<<<1, 1, 0, stream>>>();
   fill<<<1, n, 0, stream>>>(d_data, 7);
   HIP_CHECK(hipMemcpyAsync(h_data, d_data, bytes, down, stream));  // <- note
-  if (mended) HIP_CHECK(hipStreamSynchronize(stream));
+  if (fixed) HIP_CHECK(hipStreamSynchronize(stream));
   if (h_data[0] != 7) std::abort();  // <- host-read-before-wait
   return true;
 }

@@ -9,6 +9,6 @@ CORPUS_CASE {
   int value = 0;
   set_total<<<1, 1>>>();
   HIP_CHECK(hipMemcpyFromSymbol(&value, total, sizeof value));
-  if (!mended) value = total;  // <- host-uses-device-memory
+  if (!fixed) value = total;  // <- host-uses-device-memory
   return value == 7;
 }

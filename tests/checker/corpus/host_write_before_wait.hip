@@ -7,7 +7,7 @@ CORPUS_CASE {
   Stream stream;
   std::fill(h_data + 0, h_data + n, 1);
   HIP_CHECK(hipMemcpyAsync(d_data, h_data, bytes, up, stream));  // <- note
-  if (mended) HIP_CHECK(hipStreamSynchronize(stream));
+  if (fixed) HIP_CHECK(hipStreamSynchronize(stream));
   std::memset(h_data, 0, bytes);  // <- host-write-before-wait
   return device_holds(d_data, 1);
 }

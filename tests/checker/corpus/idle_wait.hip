@@ -4,7 +4,7 @@
 CORPUS_CASE {
   Stream stream;
   Event never;
-  if (mended) HIP_CHECK(hipEventRecord(never, stream));
+  if (fixed) HIP_CHECK(hipEventRecord(never, stream));
   HIP_CHECK(hipEventSynchronize(never));  // <- idle-wait
   return true;
 }

@@ -5,13 +5,13 @@ CORPUS_CASE {
   Stream first, second;
   Event swapped, done[2], polled;
   for (Event& own : done) {
-    if (mended) HIP_CHECK(hipEventRecord(swapped, first));
-    HIP_CHECK(hipStreamWaitEvent(second, swapped, 0));       // <- idle-wait
-    if (!mended) HIP_CHECK(hipEventRecord(swapped, first));  // <- note
-    HIP_CHECK(hipEventRecord(mended ? own : done[0], first));
+    if (fixed) HIP_CHECK(hipEventRecord(swapped, first));
+    HIP_CHECK(hipStreamWaitEvent(second, swapped, 0));      // <- idle-wait
+    if (!fixed) HIP_CHECK(hipEventRecord(swapped, first));  // <- note
+    HIP_CHECK(hipEventRecord(fixed ? own : done[0], first));
     HIP_CHECK(hipEventSynchronize(own));  // <- idle-wait
   }
-  if (mended) HIP_CHECK(hipEventRecord(polled, first));
+  if (fixed) HIP_CHECK(hipEventRecord(polled, first));
   while (hipEventQuery(polled) == hipErrorNotReady) std::this_thread::yield();  // <- idle-wait
   return true;
 }

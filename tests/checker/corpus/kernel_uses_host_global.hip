@@ -11,6 +11,6 @@ __global__ void look_up(const int* table, int* out) {
 
 CORPUS_CASE {
   DeviceArray<int> d_out(n);
-  look_up<<<1, n>>>(mended ? nullptr : host_table, d_out);  // <- note
+  look_up<<<1, n>>>(fixed ? nullptr : host_table, d_out);  // <- note
   return device_holds(d_out, 0);
 }

@@ -8,7 +8,7 @@ __global__ void mark(int* data) {
 CORPUS_CASE {
   std::vector<int> pageable(n);  // <- note
   PinnedArray<int> pinned(n);
-  int* data = mended ? pinned.get() : pageable.data();
+  int* data = fixed ? pinned.get() : pageable.data();
   mark<<<1, n>>>(data);  // <- note
   HIP_CHECK(hipDeviceSynchronize());
   return all_are(data, 7);

@@ -4,6 +4,6 @@
 CORPUS_CASE {
   std::vector<int> h_data(n);
   HIP_CHECK(hipHostRegister(h_data.data(), bytes, hipHostRegisterDefault));  // <- leak
-  if (mended) HIP_CHECK(hipHostUnregister(h_data.data()));
+  if (fixed) HIP_CHECK(hipHostUnregister(h_data.data()));
   return true;
 }

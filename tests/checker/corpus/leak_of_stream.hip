@@ -7,7 +7,7 @@ CORPUS_CASE {
     hipEvent_t event = nullptr;
     HIP_CHECK(hipStreamCreate(&stream));  // <- leak
     HIP_CHECK(hipEventCreate(&event));    // <- leak
-    if (!mended) continue;
+    if (!fixed) continue;
     HIP_CHECK(hipEventDestroy(event));
     HIP_CHECK(hipStreamDestroy(stream));
   }

@@ -10,7 +10,7 @@ void upload_zeros(int* d_data, hipStream_t stream, bool waits) {
 CORPUS_CASE {
   Stream stream;
   DeviceArray<int> d_data(n);
-  upload_zeros(d_data, stream, mended);  // <- relies-on-pageable-copy
+  upload_zeros(d_data, stream, fixed);  // <- relies-on-pageable-copy
   HIP_CHECK(hipStreamSynchronize(stream));
   return device_holds(d_data, 0);
 }

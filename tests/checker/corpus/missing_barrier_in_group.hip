@@ -18,6 +18,6 @@ __global__ void reverse(int* out, bool whole_block) {
 
 CORPUS_CASE {
   DeviceArray<int> d_data(n);
-  reverse<<<1, n>>>(d_data, mended);  // <- note
+  reverse<<<1, n>>>(d_data, fixed);  // <- note
   return device_holds(d_data, 7);
 }

@@ -1,13 +1,13 @@
 // The last block is ragged.
 #include "../corpus.hpp"
 
-__global__ void mark(int* data, int count, bool mended) {
+__global__ void mark(int* data, int count, bool fixed) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
-  if (i < count || !mended) data[i] = 1;  // <- out-of-bounds
+  if (i < count || !fixed) data[i] = 1;  // <- out-of-bounds
 }
 
 CORPUS_CASE {
-  DeviceArray<int> d_data(250);          // <- note
-  mark<<<4, 64>>>(d_data, 250, mended);  // <- note
+  DeviceArray<int> d_data(250);         // <- note
+  mark<<<4, 64>>>(d_data, 250, fixed);  // <- note
   return device_holds(d_data, 1, 250);
 }

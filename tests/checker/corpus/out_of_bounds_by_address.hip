@@ -9,7 +9,7 @@ __global__ void set_first(int* data, int count) {
 CORPUS_CASE {
   DeviceArray<int> d_data(100);  // <- note
   int* data = d_data;
-  int count = mended ? 100 : 101;
+  int count = fixed ? 100 : 101;
   void* arguments[] = {&data, &count};
   const void* kernel = (const void*)set_first;
   HIP_CHECK(hipLaunchKernel(kernel, dim3(1), dim3(n), arguments, 0, nullptr));  // <- note

@@ -9,6 +9,6 @@ __global__ void stage(int* out) {
 
 CORPUS_CASE {
   DeviceArray<int> d_out(n);
-  stage<<<1, n, mended ? bytes : n>>>(d_out);  // <- note
+  stage<<<1, n, fixed ? bytes : n>>>(d_out);  // <- note
   return device_holds(d_out, 1);
 }

@@ -7,6 +7,6 @@ __global__ void mark(int* data) {
 
 CORPUS_CASE {
   DeviceArray<int> d_data(n);
-  mark<<<1, n>>>(mended ? d_data.get() : nullptr);  // <- note
+  mark<<<1, n>>>(fixed ? d_data.get() : nullptr);  // <- note
   return device_holds(d_data, 1);
 }

@@ -11,6 +11,6 @@ __global__ void look_ahead(int* out, unsigned last) {
 
 CORPUS_CASE {
   DeviceArray<int> d_out(n);
-  look_ahead<<<1, n>>>(d_out, mended ? n - 1 : n);
+  look_ahead<<<1, n>>>(d_out, fixed ? n - 1 : n);
   return device_holds(d_out, 0);
 }

@@ -7,7 +7,7 @@ CORPUS_CASE {
   Stream stream;
   fill<<<1, n, 0, stream>>>(d_data, 7);
   HIP_CHECK(hipMemcpyAsync(h_data.data(), d_data, bytes, down, stream));  // <- note
-  if (mended) HIP_CHECK(hipStreamSynchronize(stream));
+  if (fixed) HIP_CHECK(hipStreamSynchronize(stream));
   const int last = h_data[n - 1];  // <- relies-on-pageable-copy
   HIP_CHECK(hipStreamSynchronize(stream));
   return last == 7;

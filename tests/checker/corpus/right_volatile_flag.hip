@@ -1,4 +1,4 @@
-// The older way to signal the host: fences round a volatile flag.
+// The older way to signal the host: fences around a volatile flag.
 #include "../corpus.hpp"
 
 __global__ void answer(int* values, volatile int* ready) {

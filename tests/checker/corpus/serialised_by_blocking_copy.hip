@@ -8,8 +8,8 @@ CORPUS_CASE {
   for (int i = 0; i < 4; ++i) {
     int *to = h_data + i * n, *from = d_data + i * n;
     fill<<<1, n, 0, streams[i]>>>(from, 1);  // <- note
-    if (mended) HIP_CHECK(hipMemcpyAsync(to, from, bytes, down, streams[i]));
-    if (!mended) HIP_CHECK(hipMemcpy(to, from, bytes, down));  // <- serialised-by-blocking-copy
+    if (fixed) HIP_CHECK(hipMemcpyAsync(to, from, bytes, down, streams[i]));
+    if (!fixed) HIP_CHECK(hipMemcpy(to, from, bytes, down));  // <- serialised-by-blocking-copy
   }
   HIP_CHECK(hipDeviceSynchronize());
   return all_are(h_data, 1, 4 * n);

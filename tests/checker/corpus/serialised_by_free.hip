@@ -7,8 +7,8 @@ CORPUS_CASE {
   for (int i = 0; i < 4; ++i) {
     HIP_CHECK(hipMalloc(&d_scratch[i], bytes));
     fill<<<1, n, 0, streams[i]>>>(d_scratch[i], 1);  // <- note
-    if (!mended) HIP_CHECK(hipFree(d_scratch[i]));   // <- serialised-by-free
+    if (!fixed) HIP_CHECK(hipFree(d_scratch[i]));    // <- serialised-by-free
   }
-  for (int i = 0; mended && i < 4; ++i) HIP_CHECK(hipFree(d_scratch[i]));
+  for (int i = 0; fixed && i < 4; ++i) HIP_CHECK(hipFree(d_scratch[i]));
   return hipGetLastError() == hipSuccess;
 }

@@ -1,10 +1,10 @@
-// Each upload holds the host, so the next stream gets nothing to do.
+// Each upload blocks the host, so the next stream gets nothing to do.
 #include "../corpus.hpp"
 
 CORPUS_CASE {
   std::vector<int> pageable(4 * n);
   PinnedArray<int> pinned(4 * n);
-  int* h_data = mended ? pinned.get() : pageable.data();
+  int* h_data = fixed ? pinned.get() : pageable.data();
   std::fill(h_data, h_data + 4 * n, 1);
   DeviceArray<int> d_data(4 * n);
   Stream streams[4];

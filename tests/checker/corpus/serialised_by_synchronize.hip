@@ -6,8 +6,8 @@ CORPUS_CASE {
   Stream streams[4];
   for (int repetition = 0; repetition < 3; ++repetition) {
     for (int i = 0; i < 4; ++i) {
-      fill<<<1, n, 0, streams[i]>>>(d_data + i * n, 1);          // <- note
-      if (!mended) HIP_CHECK(hipStreamSynchronize(streams[i]));  // <- serialised-by-synchronize
+      fill<<<1, n, 0, streams[i]>>>(d_data + i * n, 1);         // <- note
+      if (!fixed) HIP_CHECK(hipStreamSynchronize(streams[i]));  // <- serialised-by-synchronize
     }
     HIP_CHECK(hipDeviceSynchronize());
   }

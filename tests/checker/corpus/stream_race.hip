@@ -15,7 +15,7 @@ CORPUS_CASE {
   Event produced;
   produce<<<1, n, 0, first>>>(d_data);  // <- note
   HIP_CHECK(hipEventRecord(produced, first));
-  if (mended) HIP_CHECK(hipStreamWaitEvent(second, produced, 0));
+  if (fixed) HIP_CHECK(hipStreamWaitEvent(second, produced, 0));
   consume<<<1, n, 0, second>>>(d_data, d_out);  // <- stream-race
   return device_holds(d_out, 3);
 }

@@ -6,7 +6,7 @@ CORPUS_CASE {
   Stream theirs, mine;
   std::thread helper([&] {
     fill<<<1, n, 0, theirs>>>(d_data, 1);  // <- note
-    if (mended) HIP_CHECK(hipStreamSynchronize(theirs));
+    if (fixed) HIP_CHECK(hipStreamSynchronize(theirs));
   });
   helper.join();
   add<<<1, n, 0, mine>>>(d_data, 1);  // <- stream-race

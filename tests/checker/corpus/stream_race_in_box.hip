@@ -10,7 +10,7 @@ CORPUS_CASE {
   copy.srcPtr = make_hipPitchedPtr(h_cube.get(), 4, 4, 4);
   copy.dstPtr = make_hipPitchedPtr(d_cube.get(), 4, 4, 4);
   copy.kind = up;
-  copy.extent = make_hipExtent(4, mended ? 2 : 3, 4);
+  copy.extent = make_hipExtent(4, fixed ? 2 : 3, 4);
   HIP_CHECK(hipMemcpy3DAsync(&copy, a));  // <- note
   copy.extent.height = copy.dstPos.y = 2;
   HIP_CHECK(hipMemcpy3DAsync(&copy, b));  // <- stream-race

@@ -8,9 +8,9 @@ CORPUS_CASE {
   hipGraph_t graph;
   hipGraphExec_t replay;
   HIP_CHECK(hipStreamBeginCapture(trunk, hipStreamCaptureModeGlobal));
-  if (!mended) HIP_CHECK(hipEventRecord(forked, trunk));
+  if (!fixed) HIP_CHECK(hipEventRecord(forked, trunk));
   fill<<<1, n, 0, trunk>>>(d_data, 1);  // <- note
-  if (mended) HIP_CHECK(hipEventRecord(forked, trunk));
+  if (fixed) HIP_CHECK(hipEventRecord(forked, trunk));
   HIP_CHECK(hipStreamWaitEvent(branch, forked, 0));
   add<<<1, n, 0, branch>>>(d_data, 1);  // <- stream-race
   HIP_CHECK(hipEventRecord(joined, branch));

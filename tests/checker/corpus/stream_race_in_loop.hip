@@ -13,7 +13,7 @@ CORPUS_CASE {
   for (int i = 0; i < 10 * n; ++i) h_in[i] = i / n;
   HIP_CHECK(hipMemsetAsync(d_sum, 0, bytes, compute));
   for (int round = 0; round < 10; ++round) {
-    if (mended) HIP_CHECK(hipStreamWaitEvent(copies, used, 0));
+    if (fixed) HIP_CHECK(hipStreamWaitEvent(copies, used, 0));
     HIP_CHECK(hipMemcpyAsync(d_in, h_in + round * n, bytes, up, copies));  // <- stream-race
     HIP_CHECK(hipEventRecord(uploaded, copies));
     HIP_CHECK(hipStreamWaitEvent(compute, uploaded, 0));

@@ -7,7 +7,7 @@ __global__ void count(int* total) {
 
 CORPUS_CASE {
   DeviceArray<int> d_total(1);  // <- note
-  if (mended) HIP_CHECK(hipMemset(d_total, 0, sizeof(int)));
+  if (fixed) HIP_CHECK(hipMemset(d_total, 0, sizeof(int)));
   count<<<1, n>>>(d_total);  // <- note
   return device_holds(d_total, n, 1);
 }

@@ -3,7 +3,7 @@
 
 CORPUS_CASE {
   DeviceArray<int> d_data(n);  // <- note
-  fill<<<mended ? 2 : 1, n / 2>>>(d_data, 0);
+  fill<<<fixed ? 2 : 1, n / 2>>>(d_data, 0);
   const std::vector<int> h_data = fetch(d_data);
   const int first = h_data[0];
   return first == h_data[n - 1];  // <- unwritten-read

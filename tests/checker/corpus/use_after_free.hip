@@ -7,9 +7,9 @@ __global__ void mark(int* data) {
 
 CORPUS_CASE {
   int* d_data = nullptr;
-  HIP_CHECK(hipMalloc(&d_data, bytes));     // <- note
-  if (!mended) HIP_CHECK(hipFree(d_data));  // <- note
-  mark<<<1, n>>>(d_data);                   // <- note
-  if (mended) HIP_CHECK(hipFree(d_data));
+  HIP_CHECK(hipMalloc(&d_data, bytes));    // <- note
+  if (!fixed) HIP_CHECK(hipFree(d_data));  // <- note
+  mark<<<1, n>>>(d_data);                  // <- note
+  if (fixed) HIP_CHECK(hipFree(d_data));
   return hipDeviceSynchronize() == hipSuccess;
 }

@@ -10,7 +10,7 @@ CORPUS_CASE {
   void* d_data = nullptr;
   HIP_CHECK(hipMallocAsync(&d_data, bytes, user));  // <- note
   HIP_CHECK(hipStreamSynchronize(user));
-  mark<<<1, n, 0, user>>>(static_cast<int*>(d_data));      // <- note
-  HIP_CHECK(hipFreeAsync(d_data, mended ? user : other));  // <- note
+  mark<<<1, n, 0, user>>>(static_cast<int*>(d_data));     // <- note
+  HIP_CHECK(hipFreeAsync(d_data, fixed ? user : other));  // <- note
   return hipDeviceSynchronize() == hipSuccess;
 }

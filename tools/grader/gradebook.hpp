@@ -8,7 +8,7 @@
 
 namespace grader {
 
-std::string grades_json(const std::string& learner, const std::vector<Work>& course);
-std::string grades_csv(const std::string& learner, const std::vector<Work>& course);
+std::string grades_json(const std::string& learner, const std::vector<WorkspaceEntry>& course);
+std::string grades_csv(const std::string& learner, const std::vector<WorkspaceEntry>& course);
 
 }  // namespace grader

@@ -1,28 +1,29 @@
-// What a kernel's threads wrote to host memory and told no other thread of. The kernel is one
-// actor, so without this a flag set by its last thread would seem to publish the writes of all.
+// A kernel's writes to host memory whose threads have not synchronized with any other since. The
+// kernel is one actor, so without this list a flag set by one thread would seem to publish the
+// writes of all its threads.
 #pragma once
 
 #include <algorithm>
 #include <vector>
 
+#include "basics.hpp"
 #include "records.hpp"
-#include "support.hpp"
 
 namespace hip_check {
 
-class UnsharedWrites {
+class UnpublishedWrites {
  public:
   void begin_kernel() { forget_all(); }
   void begin_block() { block_start_ = writes_.size(); }
   void resume_thread() { thread_start_ = writes_.size(); }
 
   void add(Range range, StackId site) {
-    if (writes_.size() < most_writes) writes_.push_back({range, site});
+    if (writes_.size() < max_writes) writes_.push_back({range, site});
   }
 
-  // At any barrier, warp operation or atomic, these may have been handed on. That is assumed.
-  void share_those_of_thread() { writes_.resize(std::min(thread_start_, writes_.size())); }
-  void share_those_of_block() { writes_.resize(std::min(block_start_, writes_.size())); }
+  // Any barrier, warp operation or atomic store is assumed to publish the writes before it.
+  void publish_for_thread() { writes_.resize(std::min(thread_start_, writes_.size())); }
+  void publish_for_block() { writes_.resize(std::min(block_start_, writes_.size())); }
 
   // Calls visit(range, site) for each, and forgets them.
   template <typename Visit>
@@ -37,7 +38,7 @@ class UnsharedWrites {
     StackId site = 0;
   };
   // One is enough to show the mistake.
-  static constexpr std::size_t most_writes = 4096;
+  static constexpr std::size_t max_writes = 4096;
 
   void forget_all() {
     writes_.clear();

@@ -1,4 +1,4 @@
-#include "kernel_watch.hpp"
+#include "kernel_tracker.hpp"
 
 #include <link.h>
 #include <sys/mman.h>
@@ -54,15 +54,15 @@ bool is_mapped(Address address) {
 
 }  // namespace
 
-KernelWatch::KernelWatch() : thread_locals_(own_thread_locals()) {}
+KernelTracker::KernelTracker() : thread_locals_(own_thread_locals()) {}
 
-void KernelWatch::begin_block(Actor& kernel, const hip_cpu::BlockInfo& block) {
+void KernelTracker::begin_block(Actor& kernel, const hip_cpu::BlockInfo& block) {
   const hip_cpu::KernelInfo& launch = *block.operation->kernel;
   if (operation_ != kernel.operation) {
     operation_ = kernel.operation;
     races_.begin_kernel(hip_cpu::wavefront_size());
     shared_.assign(1, {{}, "extern __shared__", launch.site, 0});
-    unshared_.begin_kernel();
+    unpublished_.begin_kernel();
     barriers_.clear();
     reported_ = {};
   }
@@ -73,108 +73,118 @@ void KernelWatch::begin_block(Actor& kernel, const hip_cpu::BlockInfo& block) {
               range_of(block.stacks[1]),   range_of(block.builtins[4])};
   shared_[0].range = range_of(block.dynamic_shared);
   for (auto& [site, barrier] : barriers_) barrier.passed_by_all = false;
-  last_sites_.assign(std::size_t{launch.block.x} * launch.block.y * launch.block.z, 0);
+  positions_.assign(std::size_t{launch.block.x} * launch.block.y * launch.block.z, {});
   open_barrier_ = nullptr;
-  some_exited_ = false;
+  exits_.clear();
   races_.begin_block();
-  unshared_.begin_block();
+  unpublished_.begin_block();
 }
 
-void KernelWatch::resume(unsigned thread) {
+void KernelTracker::resume(unsigned thread) {
   races_.switch_to(thread_ = thread);
-  unshared_.resume_thread();
+  unpublished_.resume_thread();
   running_kernel = this;
 }
 
-void KernelWatch::pause() {
-  races_.settle();
+void KernelTracker::pause() {
+  races_.finish_store();
   running_kernel = nullptr;
 }
 
-void KernelWatch::exit_thread(unsigned thread) {
-  pause();
-  some_exited_ = true;
-  last_site_of_exited_ = last_sites_[thread];
+void KernelTracker::return_early(Caller caller) {
+  const StackId site = stack_of(caller);
+  positions_[thread_] = {site, site};
 }
 
-void KernelWatch::declare(const hip_cpu::SharedVariable& variable) {
+void KernelTracker::exit_thread(unsigned thread) {
+  pause();
+  exits_.insert(positions_[thread]);
+}
+
+void KernelTracker::declare(const hip_cpu::SharedVariable& variable) {
   const Range range = range_of(variable.memory);
   if (range.start == shared_[0].range.start || shared_at(range.start)) return;
   shared_.push_back({range, variable.name, variable.site, 0});
 }
 
-void KernelWatch::reach_barrier(hip_cpu::Site site) {
+void KernelTracker::reach_barrier(hip_cpu::Site site) {
   pause();
+  positions_[thread_].early_return = 0;
   if (open_barrier_ && site.line == open_site_.line && site.file == open_site_.file) return;
   Barrier& barrier = barriers_[{site.file, site.line}];
   if (!barrier.stack) barrier.stack = current_stack();
   if (!open_barrier_) {
     open_barrier_ = &barrier;
     open_site_ = site;
-  } else if (is_new(Sighting::different_barriers, open_barrier_->stack, barrier.stack)) {
-    report({Sighting::different_barriers, kernel_->access(Use::read, open_barrier_->stack),
-            kernel_->access(Use::read, barrier.stack)});
+  } else if (is_new(Violation::different_barriers, open_barrier_->stack, barrier.stack)) {
+    report({Violation::different_barriers, kernel_->access(AccessType::read, open_barrier_->stack),
+            kernel_->access(AccessType::read, barrier.stack)});
   }
 }
 
-void KernelWatch::reach_warp_operation() {
+void KernelTracker::reach_warp_operation() {
   pause();
-  unshared_.share_those_of_thread();
+  unpublished_.publish_for_thread();
 }
 
-void KernelWatch::store_flag(bool released_to_host) {
-  unshared_.share_those_of_thread();
+void KernelTracker::store_flag(bool released_to_host) {
+  unpublished_.publish_for_thread();
   if (!released_to_host) return;
-  // For all that the flag says, the other threads' writes are still to come.
-  unshared_.take([&](Range range, StackId site) { touch(*kernel_, range, Use::write, site); });
+  // The flag does not cover the other threads' unpublished writes, so record them again after it.
+  unpublished_.take(
+      [&](Range range, StackId site) { record_access(*kernel_, range, AccessType::write, site); });
 }
 
-void KernelWatch::release_barrier() {
+void KernelTracker::release_barrier() {
   races_.pass_barrier();
-  unshared_.share_those_of_block();
+  unpublished_.publish_for_block();
   if (!open_barrier_) return;
-  if (some_exited_) {
-    // In a loop, code below the barrier may have run in an earlier round, which proves nothing.
-    const StackId witness = open_barrier_->passed_by_all ? 0 : last_site_of_exited_;
-    if (is_new(Sighting::barrier_missed, open_barrier_->stack, witness)) {
-      report({Sighting::barrier_missed, kernel_->access(Use::read, open_barrier_->stack),
-              kernel_->access(Use::read, witness)});
-    }
-  } else {
-    open_barrier_->passed_by_all = true;
-  }
+  for (const ThreadPosition& thread : exits_) report_missed_barrier(thread);
+  if (exits_.empty()) open_barrier_->passed_by_all = true;
   open_barrier_ = nullptr;
 }
 
-void KernelWatch::access(Range range, Use use, Caller caller, bool swaps) {
-  const StackId site = last_sites_[thread_] = stack_of(caller);
-  if (use == Use::read) kernel_->activity.note_read(range.start, site);
+void KernelTracker::report_missed_barrier(const ThreadPosition& thread) {
+  // In a loop, code below the barrier may have run in an earlier round, which proves nothing.
+  const StackId last_site = open_barrier_->passed_by_all ? 0 : thread.last_site;
+  if (!is_new(Violation::barrier_missed, open_barrier_->stack, last_site, thread.early_return))
+    return;
+  ViolationRecord violation{Violation::barrier_missed,
+                            kernel_->access(AccessType::read, open_barrier_->stack),
+                            kernel_->access(AccessType::read, last_site)};
+  violation.early_return = thread.early_return;
+  report(violation);
+}
+
+void KernelTracker::access(Range range, AccessType use, Caller caller, bool swaps) {
+  const StackId site = positions_[thread_].last_site = stack_of(caller);
+  if (use == AccessType::read) kernel_->activity.note_read(range.start, site);
   if (shared_at(range.start)) return races_.access(range, use, site, true, swaps);
-  const Touched touched = touch(*kernel_, range, use, site);
-  if (touched.all_pageable) return check_unknown_memory(range, kernel_->access(use, site));
-  if (touched.unwritten_in && use != Use::write && is_new(Sighting::unwritten_read, site)) {
-    report({Sighting::unwritten_read, kernel_->access(use, site), {}, touched.unwritten_in});
+  const AccessResult result = record_access(*kernel_, range, use, site);
+  if (result.all_pageable) return check_unknown_memory(range, kernel_->access(use, site));
+  if (result.unwritten_in && use != AccessType::write && is_new(Violation::unwritten_read, site)) {
+    report({Violation::unwritten_read, kernel_->access(use, site), {}, result.unwritten_in});
   }
-  if (use == Use::write && touched.in_host_memory) unshared_.add(range, site);
+  if (use == AccessType::write && result.in_host_memory) unpublished_.add(range, site);
   races_.access(range, use, site, false, swaps);
 }
 
-void KernelWatch::check_unknown_memory(Range range, const Access& access) {
-  if (thread_locals_.holds(range.start) || the<ReadOnlyData>().holds(range.start)) return;
-  if (!is_new(Sighting::kernel_uses_pageable, access.site)) return;
-  SightingRecord sighting{Sighting::out_of_bounds, access, {}, 0, 0, range.start, range.bytes};
+void KernelTracker::check_unknown_memory(Range range, const Access& access) {
+  if (thread_locals_.holds(range.start) || singleton<ReadOnlyData>().holds(range.start)) return;
+  if (!is_new(Violation::kernel_uses_pageable, access.site)) return;
+  ViolationRecord violation{Violation::out_of_bounds, access, {}, 0, 0, range.start, range.bytes};
   const Range dynamic = shared_[0].range;
   if (dynamic.start && Range{dynamic.end(), guard_bytes}.holds(range.start)) {
-    sighting.buffer = buffer_of(shared_[0]);
+    violation.buffer = buffer_of(shared_[0]);
   } else if (is_mapped(range.start)) {
-    sighting.what = Sighting::kernel_uses_pageable;
-    sighting.buffer = pageable_buffer(range);
+    violation.what = Violation::kernel_uses_pageable;
+    violation.buffer = pageable_buffer(range);
   }
-  report(sighting);
+  report(violation);
 }
 
-void KernelWatch::threads_raced(Sighting what, Address address, Use use, StackId site,
-                                Use other_use, StackId other_site) {
+void KernelTracker::threads_raced(Violation what, Address address, AccessType use, StackId site,
+                                  AccessType other_use, StackId other_site) {
   if (!is_new(what, site, other_site)) return;
   Shared* shared = shared_at(address);
   const Label label = label_at(address);
@@ -183,14 +193,14 @@ void KernelWatch::threads_raced(Sighting what, Address address, Use use, StackId
           shared ? buffer_of(*shared) : label.buffer, 0, address});
 }
 
-KernelWatch::Shared* KernelWatch::shared_at(Address address) {
+KernelTracker::Shared* KernelTracker::shared_at(Address address) {
   for (Shared& shared : shared_) {
     if (shared.range.holds(address)) return &shared;
   }
   return nullptr;
 }
 
-BufferId KernelWatch::buffer_of(Shared& shared) {
+BufferId KernelTracker::buffer_of(Shared& shared) {
   if (!shared.buffer) {
     shared.buffer =
         append(BufferRecord{Memory::shared, shared.range.start, shared.range.bytes, 0,
@@ -200,8 +210,8 @@ BufferId KernelWatch::buffer_of(Shared& shared) {
 }
 
 // A faulty line is faulty in every thread. This keeps all but the first from taking the log's lock.
-bool KernelWatch::is_new(Sighting what, StackId site, StackId other_site) {
-  const std::uint64_t key = hash_of(what, site, other_site);
+bool KernelTracker::is_new(Violation what, StackId site, StackId other_site, StackId third_site) {
+  const std::uint64_t key = hash_of(what, site, other_site, third_site);
   return std::exchange(reported_[key % reported_.size()], key) != key;
 }
 

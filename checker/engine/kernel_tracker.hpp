@@ -4,20 +4,23 @@
 #include <hip/cpu/observer.h>
 
 #include <map>
+#include <set>
+#include <tuple>
 
 #include "buffers.hpp"
 #include "thread_races.hpp"
-#include "unshared_writes.hpp"
+#include "unpublished_writes.hpp"
 
 namespace hip_check {
 
-class KernelWatch final : ThreadRaces::Listener {
+class KernelTracker final : ThreadRaces::Listener {
  public:
-  KernelWatch();
+  KernelTracker();
 
   void begin_block(Actor& kernel, const hip_cpu::BlockInfo& block);
   void resume(unsigned thread);
   void pause();
+  void return_early(Caller caller);
   void exit_thread(unsigned thread);
   void declare(const hip_cpu::SharedVariable& variable);
   void reach_barrier(hip_cpu::Site site);
@@ -27,7 +30,8 @@ class KernelWatch final : ThreadRaces::Listener {
   void store_flag(bool released_to_host);
   ThreadRaces& races() { return races_; }
 
-  // Locals, parameters, and threadIdx with its kin: most accesses, and none that can race.
+  // Locals, parameters, and built-in variables such as threadIdx: most accesses, and none that can
+  // race.
   bool is_private(Address address) const {
     for (const Range& range : private_) {
       if (range.holds(address)) return true;
@@ -35,7 +39,7 @@ class KernelWatch final : ThreadRaces::Listener {
     return false;
   }
   bool is_shared(Address address) { return shared_at(address) != nullptr; }
-  void access(Range range, Use use, Caller caller, bool swaps);
+  void access(Range range, AccessType use, Caller caller, bool swaps);
 
  private:
   struct Shared {
@@ -48,16 +52,25 @@ class KernelWatch final : ThreadRaces::Listener {
     StackId stack;
     bool passed_by_all;  // in this block
   };
+  // How far a thread has come.
+  struct ThreadPosition {
+    StackId last_site = 0;     // its latest access or early return
+    StackId early_return = 0;  // its latest since its last barrier
+    bool operator<(const ThreadPosition& other) const {
+      return std::tie(last_site, early_return) < std::tie(other.last_site, other.early_return);
+    }
+  };
 
-  void threads_raced(Sighting what, Address address, Use use, StackId site, Use other_use,
-                     StackId other_site) override;
+  void report_missed_barrier(const ThreadPosition& thread);
+  void threads_raced(Violation what, Address address, AccessType use, StackId site,
+                     AccessType other_use, StackId other_site) override;
   Shared* shared_at(Address address);
   static BufferId buffer_of(Shared& shared);
   void check_unknown_memory(Range range, const Access& access);
-  bool is_new(Sighting what, StackId site, StackId other_site = 0);
+  bool is_new(Violation what, StackId site, StackId other_site = 0, StackId third_site = 0);
 
   ThreadRaces races_{*this};
-  UnsharedWrites unshared_;
+  UnpublishedWrites unpublished_;
   Actor* kernel_ = nullptr;
   OperationId operation_ = 0;
   Range thread_locals_;
@@ -67,13 +80,12 @@ class KernelWatch final : ThreadRaces::Listener {
   Barrier* open_barrier_ = nullptr;
   hip_cpu::Site open_site_;
   unsigned thread_ = 0;
-  bool some_exited_ = false;
-  StackId last_site_of_exited_ = 0;
-  std::vector<StackId> last_sites_;
+  std::vector<ThreadPosition> positions_;  // by thread
+  std::set<ThreadPosition> exits_;         // where threads of this block have ended
   std::array<std::uint64_t, 64> reported_{};
 };
 
 // Set while this thread runs a kernel's own code.
-inline thread_local KernelWatch* running_kernel = nullptr;
+inline thread_local KernelTracker* running_kernel = nullptr;
 
 }  // namespace hip_check

@@ -22,7 +22,7 @@ struct Range {
 // The one object of a type. It is made on first use and never destroyed, because the program's
 // static constructors and destructors are checked too.
 template <typename T>
-T& the() {
+T& singleton() {
   static T* const object = new T;
   return *object;
 }
