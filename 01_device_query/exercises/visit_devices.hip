@@ -1,7 +1,7 @@
 // Visit every device.
 //
-// visit_devices() must call visit() once for each device, in order, with that device's facts and
-// with that device current. It belongs to a library, so when it returns, the caller's current
+// visit_devices() must call visit() once for each device, in order, with that device's properties
+// and with that device current. It belongs to a library, so when it returns, the caller's current
 // device must be what it was before. Fill the four gaps.
 #include <hip/hip_runtime.h>
 
@@ -24,7 +24,7 @@ void visit_devices() {
 #endif
 
   for (int device = 0; device < count; ++device) {
-    // GAP 3: make the device current, query it, and pass on what it says.
+    // GAP 3: make the device current, query it, and pass its properties to visit().
 #ifdef STARTER
     visit(device, "unknown", 0, 0);
 #else
@@ -35,7 +35,7 @@ void visit_devices() {
 #endif
   }
 
-  // GAP 4: give the caller its device back.
+  // GAP 4: make the caller's device current again.
 #ifndef STARTER
   HIP_CHECK(hipSetDevice(callers_device));
 #endif

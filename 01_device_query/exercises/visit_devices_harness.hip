@@ -1,7 +1,9 @@
-// Runs and verifies visit_devices.hip. The include path selects whose: the learner's, or the
-// solution.
-#include <string_view>
+// Runs and verifies the learner's visit_devices.hip or our solution, whichever is on the include
+// path.
 #include <visit_devices.hip>
+
+#include <cstddef>
+#include <string_view>
 
 #include "harness.hpp"
 

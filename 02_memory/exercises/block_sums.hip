@@ -4,8 +4,10 @@
 // round, the lower half of the remaining threads adds in the upper half's values.
 //
 // It was tested with blocks of one wavefront, and passed. With 256 threads, some sums come out
-// wrong. Find out why, and mend it.
+// wrong. Find out why, and fix it.
 #include <hip/hip_runtime.h>
+
+#include <cstddef>
 
 #include "hip_utils.hpp"
 
@@ -34,6 +36,6 @@ __global__ void sum_blocks(const unsigned* data, size_t n, unsigned* sums) {
 // d_sums gets one sum for every 256 elements.
 void block_sums(const unsigned* d_data, size_t n, unsigned* d_sums) {
   const unsigned blocks = lesson::blocks_for(n, block_size);
-  hipLaunchKernelGGL(sum_blocks, blocks, block_size, 0, nullptr, d_data, n, d_sums);
+  sum_blocks<<<blocks, block_size>>>(d_data, n, d_sums);
   HIP_CHECK_LAUNCH();
 }

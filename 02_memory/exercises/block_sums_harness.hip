@@ -1,5 +1,8 @@
-// Runs and verifies block_sums.hip. The include path selects whose: the learner's, or the solution.
+// Runs and verifies the learner's block_sums.hip or our solution, whichever is on the include path.
 #include <block_sums.hip>
+
+#include <algorithm>
+#include <cstddef>
 
 #include "harness.hpp"
 

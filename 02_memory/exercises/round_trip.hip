@@ -2,8 +2,10 @@
 //
 // round_trip() must set h_out[i] to work(h_in[i]) for every i below n. Only a kernel can call
 // work(), and a kernel cannot reach these two host arrays. n is 1 or more, and need not be a
-// multiple of the block size. Leave no device memory behind. Fill the five gaps.
+// multiple of the block size. Free all the device memory that you allocate. Fill the five gaps.
 #include <hip/hip_runtime.h>
+
+#include <cstddef>
 
 #include "hip_utils.hpp"
 
@@ -21,7 +23,7 @@ __global__ void process(unsigned* data, size_t n) {
 
 void round_trip(const unsigned* h_in, unsigned* h_out, size_t n) {
   unsigned* d_data = nullptr;
-  // GAP 2: allocate n elements on the device, and upload h_in.
+  // GAP 2: allocate n elements on the device, and copy h_in there (host-to-device).
 #ifndef STARTER
   const size_t size_bytes = n * sizeof(unsigned);
   HIP_CHECK(hipMalloc(&d_data, size_bytes));
@@ -34,10 +36,10 @@ void round_trip(const unsigned* h_in, unsigned* h_out, size_t n) {
 #else
   const unsigned blocks = (n + block_size - 1) / block_size;
 #endif
-  hipLaunchKernelGGL(process, blocks, block_size, 0, nullptr, d_data, n);
+  process<<<blocks, block_size>>>(d_data, n);
   HIP_CHECK_LAUNCH();
 
-  // GAP 4: download the results into h_out.
+  // GAP 4: copy the results to h_out (device-to-host).
 #ifndef STARTER
   HIP_CHECK(hipMemcpy(h_out, d_data, size_bytes, hipMemcpyDeviceToHost));
 #endif

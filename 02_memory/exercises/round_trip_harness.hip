@@ -1,5 +1,8 @@
-// Runs and verifies round_trip.hip. The include path selects whose: the learner's, or the solution.
+// Runs and verifies the learner's round_trip.hip or our solution, whichever is on the include path.
 #include <round_trip.hip>
+
+#include <cstddef>
+#include <vector>
 
 #include "harness.hpp"
 

@@ -1,9 +1,11 @@
 // Four kernels side by side.
 //
 // side_by_side() processes four separate arrays of n elements. Its results are right, but the
-// kernels take turns. Let all four run at the same time, and return only when all are done.
-// Fill the four gaps.
+// kernels run one after another. Let all four run at the same time, and return only when all are
+// done. Fill the four gaps.
 #include <hip/hip_runtime.h>
+
+#include <cstddef>
 
 #include "hip_utils.hpp"
 
@@ -27,9 +29,9 @@ void side_by_side(unsigned* const d_parts[part_count], size_t n) {
   for (int part = 0; part < part_count; ++part) {
     // GAP 2: launch in the part's own stream.
 #ifdef STARTER
-    hipLaunchKernelGGL(process, blocks, 256, 0, nullptr, d_parts[part], n);
+    process<<<blocks, 256>>>(d_parts[part], n);
 #else
-    hipLaunchKernelGGL(process, blocks, 256, 0, streams[part], d_parts[part], n);
+    process<<<blocks, 256, 0, streams[part]>>>(d_parts[part], n);
 #endif
     HIP_CHECK_LAUNCH();
   }

@@ -1,6 +1,8 @@
-// Runs and verifies side_by_side.hip. The include path selects whose: the learner's, or the
-// solution.
+// Runs and verifies the learner's side_by_side.hip or our solution, whichever is on the include
+// path.
 #include <side_by_side.hip>
+
+#include <cstddef>
 
 #include "harness.hpp"
 

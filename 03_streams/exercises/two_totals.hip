@@ -4,8 +4,10 @@
 // results on the host. It was right for months. Since the second array became as large as the
 // first, the total is sometimes wrong.
 //
-// Find out why, and mend it. The two kernels must still be able to run at the same time.
+// Find out why, and fix it. The two kernels must still be able to run at the same time.
 #include <hip/hip_runtime.h>
+
+#include <cstddef>
 
 #include "hip_utils.hpp"
 
@@ -18,14 +20,14 @@ __global__ void process(unsigned* data, size_t n) {
 
 struct Job {
   unsigned* d_data;
-  unsigned* h_results;  // pinned, so that a copy to it is only queued, like a launch (lesson 06)
+  unsigned* h_results;  // pinned (page-locked), so a copy to it is asynchronous (lesson 06)
   size_t n;
   hipStream_t stream;
 };
 
 void start(const Job& job) {
   const unsigned blocks = lesson::blocks_for(job.n, 256);
-  hipLaunchKernelGGL(process, blocks, 256, 0, job.stream, job.d_data, job.n);
+  process<<<blocks, 256, 0, job.stream>>>(job.d_data, job.n);
   HIP_CHECK_LAUNCH();
   HIP_CHECK(hipMemcpyAsync(job.h_results, job.d_data, job.n * sizeof(unsigned),
                            hipMemcpyDeviceToHost, job.stream));
@@ -45,7 +47,7 @@ unsigned two_totals(const Job& first, const Job& second) {
   return add_up(first) + add_up(second);
 #else
   const unsigned first_total = add_up(first);
-  // One stream's end says nothing about another's.
+  // Waiting for the first stream does not wait for the second.
   HIP_CHECK(hipStreamSynchronize(second.stream));
   return first_total + add_up(second);
 #endif

@@ -1,5 +1,7 @@
-// Runs and verifies two_totals.hip. The include path selects whose: the learner's, or the solution.
+// Runs and verifies the learner's two_totals.hip or our solution, whichever is on the include path.
 #include <two_totals.hip>
+
+#include <cstddef>
 
 #include "harness.hpp"
 

@@ -5,6 +5,8 @@
 // computed. n is 4 or more, and need not be a multiple of 4. Fill the four gaps.
 #include <hip/hip_runtime.h>
 
+#include <cstddef>
+
 #include "hip_utils.hpp"
 
 constexpr size_t stream_count = 4;
@@ -16,18 +18,18 @@ __global__ void process(unsigned* data, size_t n) {
   if (i < n) data[i] = work(data[i]);
 }
 
-// h_in and h_out are pinned. All three arrays have n elements.
+// h_in and h_out are pinned (page-locked). All three arrays have n elements.
 void in_chunks(const unsigned* h_in, unsigned* d_data, unsigned* h_out, size_t n,
                const hipStream_t streams[stream_count]) {
   for (size_t k = 0; k < stream_count; ++k) {
-    // GAP 1: where does chunk k begin, and how many elements has it?
+    // GAP 1: where does chunk k begin, and how many elements does it have?
 #ifdef STARTER
     const size_t first = k, count = 1;
 #else
     const size_t first = n * k / stream_count, count = n * (k + 1) / stream_count - first;
 #endif
 
-    // GAP 2: queue the chunk's upload.
+    // GAP 2: queue the chunk's upload (host-to-device copy).
 #ifndef STARTER
     const size_t size_bytes = count * sizeof(unsigned);
     HIP_CHECK(hipMemcpyAsync(d_data + first, h_in + first, size_bytes, hipMemcpyHostToDevice,
@@ -35,10 +37,10 @@ void in_chunks(const unsigned* h_in, unsigned* d_data, unsigned* h_out, size_t n
 #endif
 
     const unsigned blocks = lesson::blocks_for(count, 256);
-    hipLaunchKernelGGL(process, blocks, 256, 0, streams[k], d_data + first, count);
+    process<<<blocks, 256, 0, streams[k]>>>(d_data + first, count);
     HIP_CHECK_LAUNCH();
 
-    // GAP 3: queue the chunk's download.
+    // GAP 3: queue the chunk's download (device-to-host copy).
 #ifndef STARTER
     HIP_CHECK(hipMemcpyAsync(h_out + first, d_data + first, size_bytes, hipMemcpyDeviceToHost,
                              streams[k]));

@@ -1,5 +1,7 @@
-// Runs and verifies in_chunks.hip. The include path selects whose: the learner's, or the solution.
+// Runs and verifies the learner's in_chunks.hip or our solution, whichever is on the include path.
 #include <in_chunks.hip>
+
+#include <cstddef>
 
 #include "harness.hpp"
 

@@ -4,9 +4,10 @@
 // host. Every copy is asynchronous, nothing waits inside the loop, and the sum is right. Yet it is
 // no faster than with one stream.
 //
-// Find out why, and mend it, so that one chunk can be copied while another is computed.
+// Find out why, and fix it, so that one chunk can be copied while another is computed.
 #include <hip/hip_runtime.h>
 
+#include <cstddef>
 #include <vector>
 
 #include "hip_utils.hpp"
@@ -21,13 +22,13 @@ __global__ void process(unsigned* data, size_t n) {
   if (i < n) data[i] = work(data[i]);
 }
 
-// h_in is pinned. It and d_data have n elements, and n is 4 or more.
+// h_in is pinned (page-locked). It and d_data have n elements, and n is 4 or more.
 unsigned checksum(const unsigned* h_in, unsigned* d_data, size_t n,
                   const hipStream_t streams[stream_count]) {
 #ifdef STARTER
   std::vector<unsigned> h_out(n);
 #else
-  // A copy to pageable memory holds up the host until it is done, whatever its name says.
+  // Even hipMemcpyAsync blocks the host until a copy to pageable memory is done.
   // Pinning is slow, so a real program does it once and keeps the buffer.
   unsigned* h_out = nullptr;
   HIP_CHECK(hipHostMalloc(&h_out, n * sizeof(unsigned)));
@@ -39,7 +40,7 @@ unsigned checksum(const unsigned* h_in, unsigned* d_data, size_t n,
     const hipStream_t stream = streams[k];
     unsigned* d_chunk = d_data + first;
     HIP_CHECK(hipMemcpyAsync(d_chunk, &h_in[first], size_bytes, hipMemcpyHostToDevice, stream));
-    hipLaunchKernelGGL(process, lesson::blocks_for(count, 256), 256, 0, stream, d_chunk, count);
+    process<<<lesson::blocks_for(count, 256), 256, 0, stream>>>(d_chunk, count);
     HIP_CHECK_LAUNCH();
     HIP_CHECK(hipMemcpyAsync(&h_out[first], d_chunk, size_bytes, hipMemcpyDeviceToHost, stream));
   }

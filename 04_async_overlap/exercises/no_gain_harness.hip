@@ -1,5 +1,7 @@
-// Runs and verifies no_gain.hip. The include path selects whose: the learner's, or the solution.
+// Runs and verifies the learner's no_gain.hip or our solution, whichever is on the include path.
 #include <no_gain.hip>
+
+#include <cstddef>
 
 #include "harness.hpp"
 

@@ -1,12 +1,14 @@
 // Two buffers, two streams, no waiting host.
 //
-// Batches of n elements are uploaded in one stream and added to d_sums in another. Two device
-// buffers take turns, so that the next batch can travel while this one is added. As it stands,
-// nothing keeps the two streams in order.
+// Batches of n elements are uploaded (copied host-to-device) in one stream and added to d_sums in
+// another. Two device buffers take turns, so that the next batch can be copied while this one is
+// added. As it stands, nothing keeps the two streams in order.
 //
 // Order them with events. The host must not wait: double_buffer() only queues the work, and its
 // caller waits. Fill the six gaps.
 #include <hip/hip_runtime.h>
+
+#include <cstddef>
 
 #include "hip_utils.hpp"
 
@@ -17,7 +19,7 @@ __global__ void add_batch(const unsigned* batch, unsigned* sums, size_t n) {
   if (i < n) sums[i] += work(batch[i]);
 }
 
-// h_batches is pinned, and holds the batches one after the other.
+// h_batches is pinned (page-locked), and holds the batches one after the other.
 void double_buffer(const unsigned* h_batches, size_t batch_count, size_t n,
                    unsigned* const d_buffers[2], unsigned* d_sums, hipStream_t upload,
                    hipStream_t compute) {
@@ -48,7 +50,7 @@ void double_buffer(const unsigned* h_batches, size_t batch_count, size_t n,
 #ifndef STARTER
     HIP_CHECK(hipStreamWaitEvent(compute, filled[slot], 0));
 #endif
-    hipLaunchKernelGGL(add_batch, blocks, 256, 0, compute, d_buffers[slot], d_sums, n);
+    add_batch<<<blocks, 256, 0, compute>>>(d_buffers[slot], d_sums, n);
     HIP_CHECK_LAUNCH();
     // GAP 5: mark the point where the buffer is free again.
 #ifndef STARTER
@@ -56,7 +58,7 @@ void double_buffer(const unsigned* h_batches, size_t batch_count, size_t n,
 #endif
   }
 
-  // GAP 6: destroy the events. Waits that are already queued still hold.
+  // GAP 6: destroy the events. Waits that are already queued still work.
 #ifndef STARTER
   for (int slot = 0; slot < 2; ++slot) {
     HIP_CHECK(hipEventDestroy(filled[slot]));

@@ -1,6 +1,8 @@
-// Runs and verifies double_buffer.hip. The include path selects whose: the learner's, or the
-// solution.
+// Runs and verifies the learner's double_buffer.hip or our solution, whichever is on the include
+// path.
 #include <double_buffer.hip>
+
+#include <cstddef>
 
 #include "harness.hpp"
 

@@ -2,10 +2,12 @@
 //
 // Three streams each process a part of d_parts. Then a fourth stream adds the parts up. An event
 // makes it wait for them, so the host need not. On a quiet GPU the sums are right; on a busy one
-// they now and then hold a part that was not yet processed.
+// they sometimes include a part that was not yet processed.
 //
-// Find out why, and mend it. The parts must still run side by side, and the host must not wait.
+// Find out why, and fix it. The parts must still run side by side, and the host must not wait.
 #include <hip/hip_runtime.h>
+
+#include <cstddef>
 
 #include "hip_utils.hpp"
 
@@ -31,7 +33,7 @@ void join_streams(unsigned* d_parts, unsigned* d_sums, size_t n,
 
   const unsigned blocks = lesson::blocks_for(n, 256);
   for (int part = 0; part < part_count; ++part) {
-    hipLaunchKernelGGL(process, blocks, 256, 0, streams[part], d_parts + part * n, n);
+    process<<<blocks, 256, 0, streams[part]>>>(d_parts + part * n, n);
     HIP_CHECK_LAUNCH();
     HIP_CHECK(hipEventRecord(done, streams[part]));
 #ifndef STARTER
@@ -43,7 +45,7 @@ void join_streams(unsigned* d_parts, unsigned* d_sums, size_t n,
 #ifdef STARTER
   HIP_CHECK(hipStreamWaitEvent(joined, done, 0));
 #endif
-  hipLaunchKernelGGL(add_parts, blocks, 256, 0, joined, d_parts, d_sums, n);
+  add_parts<<<blocks, 256, 0, joined>>>(d_parts, d_sums, n);
   HIP_CHECK_LAUNCH();
   HIP_CHECK(hipEventDestroy(done));
 }

@@ -1,6 +1,8 @@
-// Runs and verifies join_streams.hip. The include path selects whose: the learner's, or the
-// solution.
+// Runs and verifies the learner's join_streams.hip or our solution, whichever is on the include
+// path.
 #include <join_streams.hip>
+
+#include <cstddef>
 
 #include "harness.hpp"
 

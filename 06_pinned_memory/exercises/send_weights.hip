@@ -1,12 +1,13 @@
 // Pinned for speed, and now wrong.
 //
 // apply_weights() reads weights on the host, uploads them, and queues a kernel that uses them. It
-// worked until somebody pinned the weights to speed up the copy. Now the kernel sometimes sees
-// rubbish, and sometimes the program crashes.
+// worked until somebody pinned (page-locked) the weights to speed up the copy. Now the kernel
+// sometimes sees wrong values, and sometimes the program crashes.
 //
-// Find out why, and mend it. apply_weights() must still return without waiting for its kernel.
+// Find out why, and fix it. apply_weights() must still return without waiting for its kernel.
 #include <hip/hip_runtime.h>
 
+#include <cstddef>
 #include <vector>
 
 #include "hip_utils.hpp"
@@ -35,6 +36,6 @@ void send_weights(unsigned* d_weights, size_t n, hipStream_t stream) {
 
 void apply_weights(unsigned* d_weights, unsigned* d_data, size_t n, hipStream_t stream) {
   send_weights(d_weights, n, stream);
-  hipLaunchKernelGGL(weigh, lesson::blocks_for(n, 256), 256, 0, stream, d_weights, d_data, n);
+  weigh<<<lesson::blocks_for(n, 256), 256, 0, stream>>>(d_weights, d_data, n);
   HIP_CHECK_LAUNCH();
 }

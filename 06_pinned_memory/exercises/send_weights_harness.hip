@@ -1,6 +1,8 @@
-// Runs and verifies send_weights.hip. The include path selects whose: the learner's, or the
-// solution.
+// Runs and verifies the learner's send_weights.hip or our solution, whichever is on the include
+// path.
 #include <send_weights.hip>
+
+#include <cstddef>
 
 #include "harness.hpp"
 

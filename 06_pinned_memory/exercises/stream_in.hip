@@ -1,11 +1,13 @@
-// Read one piece while another travels.
+// Read one piece while another is copied.
 //
 // stream_in() must bring n elements from a file to d_data, and return when they are there. The
-// file is too large to pin, so it goes piece by piece through two small pinned buffers. The host
-// should read the next piece while the last one is being uploaded. Fill the four gaps.
+// file is too large to pin, so it goes piece by piece through two small pinned (page-locked)
+// buffers. The host should read the next piece while the last one is being uploaded. Fill the four
+// gaps.
 #include <hip/hip_runtime.h>
 
 #include <algorithm>
+#include <cstddef>
 
 #include "hip_utils.hpp"
 #include "owners.hpp"
@@ -13,7 +15,7 @@
 // Supplied by the harness: reads `count` elements of the file, from element `first`, to h_buffer.
 void read_piece(unsigned* h_buffer, size_t first, size_t count);
 
-// `piece` is the most elements that may be read at once.
+// At most `piece` elements may be read at once.
 void stream_in(unsigned* d_data, size_t n, size_t piece, hipStream_t stream) {
   const lesson::Event uploaded[2];  // an owner: it converts to hipEvent_t, and destroys it
   unsigned* h_buffers[2] = {nullptr, nullptr};
@@ -35,7 +37,7 @@ void stream_in(unsigned* d_data, size_t n, size_t piece, hipStream_t stream) {
 
     read_piece(h_buffers[slot], first, count);
 
-    // GAP 3: queue the upload, and mark its end.
+    // GAP 3: queue the upload (host-to-device copy), and mark its end.
 #ifndef STARTER
     HIP_CHECK(hipMemcpyAsync(d_data + first, h_buffers[slot], count * sizeof(unsigned),
                              hipMemcpyHostToDevice, stream));

@@ -1,5 +1,7 @@
-// Runs and verifies stream_in.hip. The include path selects whose: the learner's, or the solution.
+// Runs and verifies the learner's stream_in.hip or our solution, whichever is on the include path.
 #include <stream_in.hip>
+
+#include <cstddef>
 
 #include "harness.hpp"
 

@@ -1,6 +1,8 @@
-// Runs and verifies timed_request.hip. The include path selects whose: the learner's, or the
-// solution.
+// Runs and verifies the learner's timed_request.hip or our solution, whichever is on the include
+// path.
 #include <timed_request.hip>
+
+#include <cstddef>
 
 #include "harness.hpp"
 

@@ -1,10 +1,12 @@
-// A fast lane for requests.
+// A high-priority stream for requests.
 //
-// A long job keeps the device busy, in the null stream. Meanwhile small requests arrive, and each
-// must be answered at once. create_urgent_stream() must give a stream of the highest priority
-// that the null stream cannot hold up. answer() must use it, and return when h_answer is ready,
-// without ever waiting for the long job. Fill the four gaps.
+// A long job keeps the device busy, in the default (null) stream. Meanwhile small requests arrive,
+// and each must be answered at once. create_urgent_stream() must give a stream of the highest
+// priority that does not wait for the default stream. answer() must use it, and return when
+// h_answer is ready, without ever waiting for the long job. Fill the four gaps.
 #include <hip/hip_runtime.h>
+
+#include <cstddef>
 
 #include "hip_utils.hpp"
 
@@ -33,12 +35,12 @@ hipStream_t create_urgent_stream() {
   return stream;
 }
 
-// d_request has n elements, and so has h_answer, which is pinned.
+// d_request has n elements, and so has h_answer, which is pinned (page-locked).
 void answer(unsigned* d_request, unsigned* h_answer, size_t n, hipStream_t urgent) {
-  hipLaunchKernelGGL(process, lesson::blocks_for(n, 256), 256, 0, urgent, d_request, n);
+  process<<<lesson::blocks_for(n, 256), 256, 0, urgent>>>(d_request, n);
   HIP_CHECK_LAUNCH();
 
-  // GAP 3: download d_request into h_answer.
+  // GAP 3: copy d_request to h_answer (device-to-host).
 #ifndef STARTER
   HIP_CHECK(
       hipMemcpyAsync(h_answer, d_request, n * sizeof(unsigned), hipMemcpyDeviceToHost, urgent));

@@ -1,6 +1,8 @@
-// Runs and verifies urgent_stream.hip. The include path selects whose: the learner's, or the
-// solution.
+// Runs and verifies the learner's urgent_stream.hip or our solution, whichever is on the include
+// path.
 #include <urgent_stream.hip>
+
+#include <cstddef>
 
 #include "harness.hpp"
 
@@ -12,7 +14,8 @@ void trial(size_t n) {
   fill_device(d_request, n);
   poison(h_answer, n);
   const hipStream_t urgent = create_urgent_stream();
-  if (!expect(urgent != nullptr, "create_urgent_stream() returned the null stream.")) return;
+  if (!expect(urgent != nullptr, "create_urgent_stream() returned the default (null) stream."))
+    return;
   int priority = 0;
   HIP_CHECK(hipStreamGetPriority(urgent, &priority));
   expect(priority == lesson::high_priority(),

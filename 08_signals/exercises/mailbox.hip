@@ -1,8 +1,9 @@
 // Ask a running kernel.
 //
 // The harness launches serve() once, and then calls ask() for round 1, 2, 3 and so on. Host and
-// kernel talk through a mailbox in coherent pinned memory: each writes its message, and then sets
-// its flag to the number of the round. No wait may last for ever. Fill the three gaps.
+// kernel talk through a mailbox in coherent pinned (page-locked) memory: each writes its message,
+// and then sets its flag to the number of the round. No wait may last for ever. Fill the three
+// gaps.
 #include <hip/hip_runtime.h>
 
 #include "hip_utils.hpp"

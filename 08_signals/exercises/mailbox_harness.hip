@@ -1,10 +1,10 @@
-// Runs and verifies mailbox.hip. The include path selects whose: the learner's, or the solution.
+// Runs and verifies the learner's mailbox.hip or our solution, whichever is on the include path.
 #include "vendor.hpp"
 
 #ifdef __HIP_PLATFORM_CPU__
 namespace lesson {
 
-// Lets the harness try a wait that fails without sitting it out.
+// Lets the harness try a wait that fails without waiting for its whole time limit.
 struct HurriedDeadline : Deadline {
   static inline thread_local bool hurry = false, was_used = false;
   explicit HurriedDeadline(unsigned after_ms) : Deadline(hurry ? 1 : after_ms) { was_used = true; }
@@ -15,6 +15,9 @@ struct HurriedDeadline : Deadline {
 #endif
 
 #include <mailbox.hip>
+
+#include <cstddef>
+#include <vector>
 
 #include "harness.hpp"
 
@@ -32,7 +35,7 @@ void ask_nobody([[maybe_unused]] Mailbox* box) {
 }
 
 void trial(size_t n) {
-  if (session.wrong) return;  // each trial could wait out its patience again
+  if (session.wrong) return;  // or each trial might wait for its whole time limit
   const unsigned flag = 7;
   const bool sees =
       expect(wait_for(&flag, 7, 5000), "wait_for() returned false for a flag that is set.");
@@ -44,7 +47,7 @@ void trial(size_t n) {
   const lesson::Stream stream(hipStreamNonBlocking);
   box[0] = Mailbox{};
   std::vector<unsigned> answers(rounds, ~0u);
-  hipLaunchKernelGGL(serve, 1, 64, 0, stream, box.get(), rounds);
+  serve<<<1, 64, 0, stream>>>(box.get(), rounds);
   HIP_CHECK_LAUNCH();
   for (unsigned k = 0; k < rounds && !session.wrong; ++k) {
     expect(ask(box, k + 1, input(k), &answers[k]),

@@ -1,11 +1,13 @@
-// A preview that is not all there.
+// An incomplete preview.
 //
-// The kernel writes a short preview to pinned memory, sets a flag, and goes on with the rest of
-// its job. preview() returns the preview's sum as soon as the flag is set. The flag is written and
-// read with release and acquire, by the book. Still the sum is sometimes wrong.
+// The kernel writes a short preview to pinned (page-locked) memory, sets a flag, and goes on with
+// the rest of its job. preview() returns the preview's sum as soon as the flag is set. The flag is
+// written and read correctly, with release and acquire. Still the sum is sometimes wrong.
 //
-// Find out why, and mend it. The host must not wait for the kernel to end.
+// Find out why, and fix it. The host must not wait for the kernel to end.
 #include <hip/hip_runtime.h>
+
+#include <cstddef>
 
 #include "hip_utils.hpp"
 #include "vendor.hpp"
@@ -34,9 +36,9 @@ __global__ void process_with_preview(unsigned* data, size_t n, Board* board) {
   for (size_t i = threadIdx.x; i < n; i += block_size) data[i] = work(data[i]);
 }
 
-// Returns 0 if the kernel gives no sign for five seconds.
+// Returns 0 if the flag is not set within five seconds.
 unsigned preview(unsigned* d_data, size_t n, Board* board, hipStream_t stream) {
-  hipLaunchKernelGGL(process_with_preview, 1, block_size, 0, stream, d_data, n, board);
+  process_with_preview<<<1, block_size, 0, stream>>>(d_data, n, board);
   HIP_CHECK_LAUNCH();
 
   const lesson::Deadline deadline(5000);

@@ -1,4 +1,4 @@
-// Runs and verifies preview.hip. The include path selects whose: the learner's, or the solution.
+// Runs and verifies the learner's preview.hip or our solution, whichever is on the include path.
 // Only the grader's backend runs threads in a known order, so only there is work() watched.
 #include <hip/hip_runtime.h>
 #ifdef __HIP_PLATFORM_CPU__
@@ -6,6 +6,8 @@
 #endif
 #include <preview.hip>
 #undef work
+
+#include <cstddef>
 
 #include "harness.hpp"
 
@@ -22,7 +24,7 @@ __device__ unsigned watched_work(unsigned x) {
 namespace exercise {
 
 void trial(size_t n) {
-  if (session.wrong) return;  // each trial could wait out its patience again
+  if (session.wrong) return;  // or each trial might wait for its whole time limit
   const lesson::PinnedArray<Board> board(1, hipHostMallocCoherent | hipHostMallocMapped);
   const lesson::DeviceArray<unsigned> d_data(n);
   const lesson::Stream stream(hipStreamNonBlocking);

@@ -1,11 +1,13 @@
-// A step that will not be captured.
+// A step whose capture fails.
 //
 // queue_step() uploads an array, processes it and downloads it. It has always worked. To save the
 // cost of its calls, build_step() now captures it as a graph, which the caller launches and waits
 // for whenever h_in holds new data. But the capture fails.
 //
-// There are two mistakes. Find and mend both. Every launch must use what h_in holds at the time.
+// There are two mistakes. Find and fix both. Every launch must use what h_in holds at the time.
 #include <hip/hip_runtime.h>
+
+#include <cstddef>
 
 #include "hip_utils.hpp"
 #include "owners.hpp"
@@ -17,7 +19,7 @@ __global__ void process(unsigned* data, size_t n) {
   if (i < n) data[i] = work(data[i]);
 }
 
-// h_in and h_out are pinned.
+// h_in and h_out are pinned (page-locked).
 void queue_step(const unsigned* h_in, unsigned* d_data, unsigned* h_out, size_t n,
                 hipStream_t stream) {
   const size_t size_bytes = n * sizeof(unsigned);
@@ -27,7 +29,7 @@ void queue_step(const unsigned* h_in, unsigned* d_data, unsigned* h_out, size_t 
   // Only what is queued in the capturing stream becomes part of the graph.
   HIP_CHECK(hipMemcpyAsync(d_data, h_in, size_bytes, hipMemcpyHostToDevice, stream));
 #endif
-  hipLaunchKernelGGL(process, lesson::blocks_for(n, 256), 256, 0, stream, d_data, n);
+  process<<<lesson::blocks_for(n, 256), 256, 0, stream>>>(d_data, n);
   HIP_CHECK_LAUNCH();
   HIP_CHECK(hipMemcpyAsync(h_out, d_data, size_bytes, hipMemcpyDeviceToHost, stream));
 #ifdef STARTER

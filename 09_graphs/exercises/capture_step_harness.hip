@@ -1,6 +1,8 @@
-// Runs and verifies capture_step.hip. The include path selects whose: the learner's, or the
-// solution.
+// Runs and verifies the learner's capture_step.hip or our solution, whichever is on the include
+// path.
 #include <capture_step.hip>
+
+#include <cstddef>
 
 #include "harness.hpp"
 

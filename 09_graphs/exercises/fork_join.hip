@@ -5,6 +5,8 @@
 // two arrays must be processed side by side. Fill the five gaps.
 #include <hip/hip_runtime.h>
 
+#include <cstddef>
+
 #include "hip_utils.hpp"
 #include "owners.hpp"
 
@@ -37,9 +39,9 @@ hipGraphExec_t build_step(unsigned* d_left, unsigned* d_right, unsigned* d_sums,
   HIP_CHECK(hipStreamWaitEvent(side, forked, 0));
 #endif
 
-  hipLaunchKernelGGL(process, blocks, 256, 0, origin, d_left, n);
+  process<<<blocks, 256, 0, origin>>>(d_left, n);
   HIP_CHECK_LAUNCH();
-  hipLaunchKernelGGL(process, blocks, 256, 0, side, d_right, n);
+  process<<<blocks, 256, 0, side>>>(d_right, n);
   HIP_CHECK_LAUNCH();
 
   // GAP 3: join `side` to `origin` again.
@@ -48,7 +50,7 @@ hipGraphExec_t build_step(unsigned* d_left, unsigned* d_right, unsigned* d_sums,
   HIP_CHECK(hipStreamWaitEvent(origin, joined, 0));
 #endif
 
-  hipLaunchKernelGGL(add, blocks, 256, 0, origin, d_left, d_right, d_sums, n);
+  add<<<blocks, 256, 0, origin>>>(d_left, d_right, d_sums, n);
   HIP_CHECK_LAUNCH();
 
   // GAP 4: end the capture, which gives a graph.

@@ -1,5 +1,7 @@
-// Runs and verifies fork_join.hip. The include path selects whose: the learner's, or the solution.
+// Runs and verifies the learner's fork_join.hip or our solution, whichever is on the include path.
 #include <fork_join.hip>
+
+#include <cstddef>
 
 #include "harness.hpp"
 

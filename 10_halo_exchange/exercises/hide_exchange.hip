@@ -7,6 +7,8 @@
 #include <hip/hip_runtime.h>
 #include <mpi.h>
 
+#include <cstddef>
+
 #include "hip_utils.hpp"
 
 __device__ unsigned work(unsigned x);  // supplied by the harness; stands for a real computation
@@ -14,7 +16,7 @@ __device__ unsigned work(unsigned x);  // supplied by the harness; stands for a 
 struct Slab {
   unsigned *d_from, *d_to;       // cells 1 to n are this rank's; cells 0 and n + 1 are the halo
   size_t n;                      // 3 or more
-  unsigned *h_send, *h_receive;  // pinned; [0] is for the left side and [1] for the right
+  unsigned *h_send, *h_receive;  // page-locked; [0] is the left side's, and [1] the right's
   int left, right;               // the neighbours' ranks
   hipStream_t compute, data;     // both non-blocking
 };
@@ -27,7 +29,7 @@ __global__ void update(const unsigned* from, unsigned* to, size_t first, size_t 
 // Queues the update of `count` cells, from cell `first` on.
 void launch(const Slab& s, size_t first, size_t count, hipStream_t stream) {
   const unsigned blocks = lesson::blocks_for(count, 256);
-  hipLaunchKernelGGL(update, blocks, 256, 0, stream, s.d_from, s.d_to, first, count);
+  update<<<blocks, 256, 0, stream>>>(s.d_from, s.d_to, first, count);
   HIP_CHECK_LAUNCH();
 }
 

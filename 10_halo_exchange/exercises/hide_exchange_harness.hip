@@ -1,5 +1,5 @@
-// Runs and verifies hide_exchange.hip. The include path selects whose: the learner's, or the
-// solution.
+// Runs and verifies the learner's hide_exchange.hip or our solution, whichever is on the include
+// path.
 #include <mpi.h>
 
 #include <hide_exchange.hip>

@@ -1,12 +1,16 @@
-// Wrong at the seams.
+// Wrong where two ranks meet.
 //
 // The ranks form a ring, and each owns n cells of it. step() updates the interior in one stream
-// while the halo, one cell from the rank on either side, travels in another. Its caller waits for
-// both streams. The interior is always right, but the cells where two ranks meet often are not.
+// while the halo, one cell from the rank on either side, is exchanged in another. Its caller waits
+// for both streams. The interior is always right, but the cells where two ranks meet often are
+// not.
 //
-// There are two mistakes. Find and mend both. The halo must still travel during the interior.
+// There are two mistakes. Find and fix both. The exchange must still overlap the interior's
+// kernel.
 #include <hip/hip_runtime.h>
 #include <mpi.h>
+
+#include <cstddef>
 
 #include "hip_utils.hpp"
 
@@ -15,7 +19,7 @@ __device__ unsigned work(unsigned x);  // supplied by the harness; stands for a 
 struct Slab {
   unsigned *d_from, *d_to;       // cells 1 to n are this rank's; cells 0 and n + 1 are the halo
   size_t n;                      // 3 or more
-  unsigned *h_send, *h_receive;  // pinned; [0] is for the left side and [1] for the right
+  unsigned *h_send, *h_receive;  // page-locked; [0] is the left side's, and [1] the right's
   int left, right;               // the neighbours' ranks
   hipStream_t compute, data;     // both non-blocking
 };
@@ -28,7 +32,7 @@ __global__ void update(const unsigned* from, unsigned* to, size_t first, size_t 
 // Queues the update of `count` cells, from cell `first` on.
 void launch(const Slab& s, size_t first, size_t count, hipStream_t stream) {
   const unsigned blocks = lesson::blocks_for(count, 256);
-  hipLaunchKernelGGL(update, blocks, 256, 0, stream, s.d_from, s.d_to, first, count);
+  update<<<blocks, 256, 0, stream>>>(s.d_from, s.d_to, first, count);
   HIP_CHECK_LAUNCH();
 }
 

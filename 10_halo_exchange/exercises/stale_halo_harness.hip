@@ -1,4 +1,4 @@
-// Runs and verifies stale_halo.hip. The include path selects whose: the learner's, or the solution.
+// Runs and verifies the learner's stale_halo.hip or our solution, whichever is on the include path.
 #include <mpi.h>
 
 #include <stale_halo.hip>

@@ -1,4 +1,5 @@
-# The grader exists on the CPU backend only. tools/grader registers the solutions' GPU tests.
+# The grader exists on the CPU backend only. tools/grader registers the tests that run the
+# solutions as ordinary programs, on every backend.
 if(NOT HIP_LESSONS_SELECTED STREQUAL "cpu")
   return()
 endif()
@@ -11,6 +12,7 @@ endfunction()
 exercise_test(course test_course.py WithoutMpi)
 exercise_test(attempts test_attempts.py)
 exercise_test(workspace test_workspace.py)
+exercise_test(release test_release.py)
 if(MPI_CXX_FOUND)
   exercise_test(mpi test_course.py WithMpi)
 else()

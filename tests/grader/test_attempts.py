@@ -57,13 +57,12 @@ class OtherRightAnswers(Attempt):
             ("half = block_size / 2", "half = 0"),
             ("if (threadIdx.x == 0) sums[blockIdx.x] = partial[0];",
              "atomicAdd(&sums[blockIdx.x], partial[threadIdx.x]);"),
-            ("  hipLaunchKernelGGL", "HIP_CHECK(hipMemset(d_sums, 0, 4 * blocks));\n"
-                                     "  hipLaunchKernelGGL"))
+            ("  sum_blocks<<<", "HIP_CHECK(hipMemset(d_sums, 0, 4 * blocks));\n  sum_blocks<<<"))
         self.assert_grade("block_sums", text, "passed")
 
 
 class HalfRightAnswers(Attempt):
-    def test_the_upload_mended_but_the_timer_on_the_wrong_stream(self):
+    def test_the_upload_fixed_but_the_timer_on_the_wrong_stream(self):
         text = self.edit(self.starter("timed_request"),
                          ("hipMemcpyHostToDevice", "hipMemcpyHostToDevice, urgent"))
         self.assert_grade("timed_request", text, "failed", "empty-interval")

@@ -26,10 +26,11 @@ class WithoutMpi(CourseTest):
     def test_starters_and_solutions(self):
         self.check_exercises(with_mpi=False)
 
-    def test_every_lesson_has_one_to_write_and_one_to_mend(self):
+    def test_every_lesson_has_one_to_write_and_one_to_fix(self):
         rows = self.rows().values()
         for main in ROOT.glob("[0-9][0-9]_*/main.hip"):
             own = [row for row in rows if row["lesson"] == main.parent.name]
+            # Version 1 of the grades files calls the kind "fix" by its name in release 1.0.
             self.assertEqual([row["kind"] for row in own], ["write", "mend"], main.parent.name)
             readme = (main.parent / "exercises" / "README.md").read_text(encoding="utf-8")
             for row in own:
@@ -37,6 +38,20 @@ class WithoutMpi(CourseTest):
                 self.assertIn(row["exercise"], readme)
                 self.assertNotIn("STARTER", starter)
                 self.assertEqual("GAP 1" in starter, row["kind"] == "write")
+
+    def test_sources_launch_with_chevrons_and_include_what_they_use(self):
+        # The CPU backend's own headers would hide a missing one, which ROCm's may not.
+        headers = {"size_t": "cstddef", "std::min": "algorithm", "std::max": "algorithm",
+                   "std::vector": "vector", "std::string_view": "string_view"}
+        sources = sorted(ROOT.glob("[0-9][0-9]_*/exercises/*.h[ip]p"))
+        self.assertTrue(sources)
+        for source in sources:
+            with self.subTest(source.name):
+                code = re.sub(r"//.*", "", source.read_text())
+                self.assertNotIn("hipLaunchKernelGGL", code)
+                for name in re.findall(r"\bstd::\w+|\bsize_t\b", code):
+                    self.assertIn(name, headers, "add its header to this test")
+                    self.assertIn(f"#include <{headers[name]}>", code)
 
 
 class WithMpi(CourseTest):
