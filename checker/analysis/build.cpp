@@ -16,7 +16,7 @@ namespace fs = std::filesystem;
 using support::Command;
 using support::output_of;
 using support::write_file;
-using support::operator+;
+using namespace support::operators;
 
 // Refuses the files for which a compiler's own message would not name the cause.
 void require_sources(const std::vector<std::string>& files) {

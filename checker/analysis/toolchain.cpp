@@ -13,7 +13,7 @@ using support::Command;
 using support::environment_variable;
 using support::output_of;
 using support::split_words;
-using support::operator+;
+using namespace support::operators;
 
 // MPI's C++ bindings are obsolete, and would need a further library.
 Command without_cxx_bindings() { return {"-DOMPI_SKIP_MPICXX", "-DMPICH_SKIP_MPICXX"}; }

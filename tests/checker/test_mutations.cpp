@@ -112,7 +112,7 @@ class MutationTest {
 
  private:
   void fail(const std::string& message) {
-    std::cout << "FAILED: " << message << std::endl;
+    std::cout << "FAILED: " << message << '\n';
     ++failures_;
   }
 
@@ -147,10 +147,10 @@ class MutationTest {
   // `status` is hip-check's without this wait.
   void judge(const std::string& wait, int status, const std::string* excuse) {
     if (status == 1 && !excuse) {
-      std::cout << wait << ": caught" << std::endl;
+      std::cout << wait << ": caught\n";
       ++caught_;
     } else if (status == 0 && excuse) {
-      std::cout << wait << ": not needed: " << *excuse << std::endl;
+      std::cout << wait << ": not needed: " << *excuse << '\n';
       ++excused_;
     } else if (status == 1) {
       fail("stale excuse: " + wait + " is needed, and its removal is caught");

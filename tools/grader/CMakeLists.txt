@@ -27,6 +27,8 @@ function(add_exercise harness)
   add_exercise_program(try_${name} "${harness}" "${try_folder}" "${uses_mpi}")
   set_target_properties(try_${name} PROPERTIES EXCLUDE_FROM_ALL ON OUTPUT_NAME ${name}
                                                RUNTIME_OUTPUT_DIRECTORY "${try_folder}")
+  # Editors and clang-tidy should see the harness with our solution, not with a learner's file.
+  set_target_properties(try_${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
   add_exercise_program(solution_${name} "${harness}" "${PROJECT_SOURCE_DIR}/${lesson}/exercises"
                        "${uses_mpi}")

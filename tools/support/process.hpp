@@ -10,10 +10,13 @@ namespace support {
 // A program and its arguments. The program is looked for on the PATH unless it has a slash.
 using Command = std::vector<std::string>;
 
+// Command is a standard type, so this is found only after `using namespace support::operators`.
+inline namespace operators {
 inline Command operator+(Command command, const Command& more) {
   command.insert(command.end(), more.begin(), more.end());
   return command;
 }
+}  // namespace operators
 
 // What goes into ProcessResult::output. A program whose output is captured gets no input.
 enum class Capture {

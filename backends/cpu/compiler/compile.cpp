@@ -9,7 +9,7 @@
 namespace hip_cpu {
 namespace {
 
-using support::operator+;
+using namespace support::operators;
 using Words = support::Command;
 using Names = std::initializer_list<std::string_view>;
 
