@@ -28,7 +28,8 @@ class FetchContent(PackageCase):
         build = self.build_project("for cpu", self.url, "-DHIP_LESSONS_BACKEND=cpu")
         self.assertIn("own project: last value 189", self.call_without_checkout(build / "scale"))
         self.assertEqual({path.name for path in build.rglob("*.a")},
-                         {"libhip_lessons_cpu.a", "libhip_lessons_rewriter.a"})
+                         {"libhip_lessons_cpu.a", "libhip_lessons_rewriter.a",
+                          "libhip_lessons_support.a"})
         self.assertEqual([path.name for path in build.glob("_deps/*-build/bin/*")], ["hip-cpu-cc"])
         self.assertIn("\nCMAKE_BUILD_TYPE:STRING=\n", (build / "CMakeCache.txt").read_text())
 
