@@ -6,6 +6,8 @@ most_runs=$1
 shift
 failures=0
 fired=0
+output=$(mktemp)
+trap 'rm -f "$output"' EXIT
 
 if ! counts=$(HIP_LESSONS_CPU_FAULT=count "$@" 2>&1); then
   printf 'It fails even with no fault:\n%s\n' "$counts"
@@ -25,13 +27,15 @@ places() {
 try() {
   fault=$1
   shift
-  errors=$(HIP_LESSONS_CPU_FAULT=$fault "$@" 2>&1 >/dev/null)
+  errors=$(HIP_LESSONS_CPU_FAULT=$fault "$@" 2>&1 >"$output")
   status=$?
   case $status:$errors in
     *HIP_LESSONS_CPU_FAULT:*) fired=$((fired + 1)) ;;
     0:*) return ;; # a program that polls makes fewer calls in some runs
   esac
-  message=$(printf '%s\n' "$errors" | grep -v '^HIP_LESSONS_CPU_FAULT:')
+  # A minimal.hip counts its wrong values in its usual output.
+  message=$(printf '%s\n' "$errors" | grep -v '^HIP_LESSONS_CPU_FAULT:' ||
+    grep -E '[1-9][0-9]* wrong' "$output")
   if [ "$status" -ne 1 ] || [ -z "$message" ]; then
     printf 'HIP_LESSONS_CPU_FAULT=%s gave status %s and:\n%s\n' "$fault" "$status" "$errors"
     failures=$((failures + 1))
