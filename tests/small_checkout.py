@@ -8,6 +8,7 @@ FOLDERS = ("cmake", "common", "backends", "tools/support", "tools/cluster")
 FILES = ("Makefile", "CMakeLists.txt", "tools/launch", "tools/run-course",
          "tests/lessons/CMakeLists.txt", "tests/lessons/faults.sh")
 STAND_INS = {"checker/CMakeLists.txt": "", "tools/CMakeLists.txt": "",
+             "cmake/package/CMakeLists.txt": "",
              "tests/CMakeLists.txt": "add_subdirectory(lessons)\n"}
 
 

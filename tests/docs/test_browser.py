@@ -82,7 +82,7 @@ class Browser(unittest.TestCase):
         self.open("lesson-04.html")
         self.find(".excerpt a").click()
         self.assert_arrives(r"04_.*_source\.html#l\d+")
-        self.assertEqual(self.find("#site-menu [aria-current]").text, "main.hip")
+        self.assertEqual(self.find("#site-menu [aria-current]").text, "minimal.hip")
         self.browser.find_element(By.LINK_TEXT, "HIP_CHECK").click()
         self.assert_arrives("hip__utils")
         self.assertIn("Runs a HIP call", self.find("main").text)
