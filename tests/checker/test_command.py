@@ -125,6 +125,13 @@ class Command(InFolder):
                        "file": "a.hip", "line": 11}, memset["after"])
         self.assertTrue(kernel["start_us"] <= kernel["end_us"] <= memset["start_us"])
 
+    def test_the_readme_shows_a_real_finding(self):
+        script, shown = re.search(r"^(sed .*?)\nmake check FILE=race.hip\n```\n\n```text\n(.*?)```",
+                                  (ROOT / "README.md").read_text(), re.M | re.S).groups()
+        (self.folder / "04_async_overlap").symlink_to(ROOT / "04_async_overlap")
+        self.run_here("sh", "-c", script)
+        self.assertIn(shown, self.check("race.hip", status=1).stderr)
+
     def test_the_name_and_encoding_of_the_file_changes_nothing(self):
         self.write("a.hip", RACE)
         expected = self.check("a.hip", status=1).stderr

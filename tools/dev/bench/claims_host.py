@@ -18,7 +18,7 @@ from harness import ROOT, Bench, Claim, Failed, Row, at_most
 def output_of(command: Sequence[str], folder: Path = ROOT) -> str:
     # Without the settings of the `make bench` that started this.
     environment = {name: value for name, value in os.environ.items()
-                   if not name.startswith(("MAKE", "MFLAGS", "LESSON"))}
+                   if not name.startswith(("MAKE", "MFLAGS", "LESSON", "ARGS", "CMAKE_ARGS"))}
     done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
     if done.returncode != 0:
         raise Failed(f"{' '.join(command)}: {done.stderr.strip()}")
