@@ -50,7 +50,7 @@ struct Chunk {
 
 void launch(const Chunk& c) {
   const unsigned blocks = std::min((c.n + block_size - 1) / block_size, max_blocks);
-  if (c.size_bytes == c.n * sizeof(float)) {
+  if (c.size_bytes == c.n * sizeof(float)) {  // --precision f32
     take_roots<<<blocks, block_size, 0, c.stream>>>(static_cast<float*>(c.d_data), c.n, c.steps);
   } else {
     take_roots<<<blocks, block_size, 0, c.stream>>>(static_cast<double*>(c.d_data), c.n, c.steps);

@@ -29,6 +29,10 @@ function(hip_lessons_add_lesson lesson manifest)
       continue()
     endif()
     hip_lessons_add_executable(${program} "${source}")
+    if(HIP_LESSONS_SELECTED STREQUAL "cpu")
+      # A lesson mostly copies and waits, so -O3 would double its build time and gain little.
+      target_compile_options(${program} PRIVATE $<$<CONFIG:Release>:-O1>)
+    endif()
     add_dependencies(lesson_${lesson} ${program})
     set_target_properties(${program} PROPERTIES LESSON ${lesson} LESSON_SOURCE "${source}"
                                                 LESSON_USES_MPI OFF)

@@ -11,6 +11,7 @@
 #include <mutex>
 #include <string>
 #include <thread>
+#include <utility>
 #include <vector>
 
 #include "../../hip_utils.hpp"
@@ -58,17 +59,18 @@ class CpuRecorder final : public hip_cpu::Observer {
     fresh.listening = true;
     HIP_CHECK(hipGetDevice(&fresh.device));
     for (const auto& [stream, name] : names) fresh.names[hip_cpu::id_of(stream)] = name;
-    locked([&] { state_ = fresh; });
+    locked([&] { state_ = std::move(fresh); });
     work();
     locked([&] { state_.listening = false; });
     HIP_CHECK(hipDeviceSynchronize());
-    locked([&] { std::swap(state_, fresh = State()); });
-    std::vector<Operation>& operations = fresh.recording.operations;
+    Recording recording;
+    locked([&] { recording = std::exchange(state_, State()).recording; });
+    std::vector<Operation>& operations = recording.operations;
     for (Operation& op : operations) {
       for (const Wait& wait : op.waits)
         op.ready_ms = std::max(op.ready_ms, operations[wait.on].end_ms);
     }
-    return fresh.recording;
+    return recording;
   }
 
   template <class Step>
