@@ -5,6 +5,7 @@
 // makes each mistake on purpose and shows what this runtime says. `make check` names their lines.
 #include <hip/hip_runtime.h>
 
+#include <cstdio>
 #include <functional>
 #include <string>
 
@@ -47,9 +48,14 @@ void replay_once(hipGraph_t graph) {
   HIP_CHECK(hipStreamDestroy(stream));
 }
 
-// Captures one kernel and then `attempt`. Returns whether that gave a graph.
-bool try_in_capture(lesson::Table& table, const std::string& name, unsigned* h_data,
-                    const Attempt& attempt) {
+struct Outcome {
+  bool made_graph;
+  bool stream_usable;
+};
+
+// Captures one kernel and then `attempt`.
+Outcome try_in_capture(lesson::Table& table, const std::string& name, unsigned* h_data,
+                       const Attempt& attempt) {
   for (unsigned i = 0; i < n; ++i) h_data[i] = 0;
   hipStream_t stream;
   HIP_CHECK(hipStreamCreate(&stream));
@@ -61,6 +67,8 @@ bool try_in_capture(lesson::Table& table, const std::string& name, unsigned* h_d
   const hipError_t at_end = tolerate(hipStreamEndCapture(stream, &graph));
   // After a failed capture, CUDA lets the stream be used again. ROCm 6.2 to 7.13 refuses to launch
   // in it or to synchronize it. Destroying it and creating another works everywhere.
+  hipStreamCaptureStatus state;
+  HIP_CHECK(hipStreamIsCapturing(stream, &state));
   HIP_CHECK(hipStreamDestroy(stream));
 
   lesson::verify(name + ": capturing runs nothing", h_data, n, [](size_t) { return 0; });
@@ -71,10 +79,11 @@ bool try_in_capture(lesson::Table& table, const std::string& name, unsigned* h_d
   // Runtimes differ in which of these mistakes they notice, and in the error that they choose.
   const hipError_t first_error = during != hipSuccess ? during : at_end;
   table.add({name, hipGetErrorName(first_error), at_end == hipSuccess ? "made" : "lost"});
-  return at_end == hipSuccess;
+  return {at_end == hipSuccess, state == hipStreamCaptureStatusNone};
 }
 
-void try_mistakes(lesson::Table& table, unsigned* h_data) {
+// Returns how many of the four streams could be used again.
+int try_mistakes(lesson::Table& table, unsigned* h_data) {
   unsigned *d_data = nullptr, *d_late = nullptr;
   hipStream_t side;
   hipEvent_t forked;
@@ -82,15 +91,19 @@ void try_mistakes(lesson::Table& table, unsigned* h_data) {
   HIP_CHECK(hipStreamCreate(&side));
   HIP_CHECK(hipEventCreateWithFlags(&forked, hipEventDisableTiming));
 
-  try_in_capture(table, "hipStreamSynchronize", h_data,
-                 [](hipStream_t stream) { return hipStreamSynchronize(stream); });
+  int usable = 0;
+  const auto try_mistake = [&](const std::string& name, const Attempt& attempt) {
+    usable += try_in_capture(table, name, h_data, attempt).stream_usable;
+  };
+  try_mistake("hipStreamSynchronize",
+              [](hipStream_t stream) { return hipStreamSynchronize(stream); });
   // It uses the null stream, which would have to wait for the captured kernel.
-  try_in_capture(table, "hipMemcpy", h_data, [&](hipStream_t) {
+  try_mistake("hipMemcpy", [&](hipStream_t) {
     return hipMemcpy(d_data, h_data, n * sizeof(unsigned), hipMemcpyHostToDevice);
   });
   // It would happen once, now, and not in each replay.
-  try_in_capture(table, "hipMalloc", h_data, [&](hipStream_t) { return hipMalloc(&d_late, n); });
-  try_in_capture(table, "a fork with no join", h_data, [&](hipStream_t stream) {
+  try_mistake("hipMalloc", [&](hipStream_t) { return hipMalloc(&d_late, n); });
+  try_mistake("a fork with no join", [&](hipStream_t stream) {
     HIP_CHECK(hipEventRecord(forked, stream));
     HIP_CHECK(hipStreamWaitEvent(side, forked, 0));
     launch_fill(d_data, side);
@@ -101,6 +114,7 @@ void try_mistakes(lesson::Table& table, unsigned* h_data) {
   HIP_CHECK(hipEventDestroy(forked));
   HIP_CHECK(hipFree(d_late));  // freeing a null pointer is allowed
   HIP_CHECK(hipFree(d_data));
+  return usable;
 }
 
 }  // namespace
@@ -113,10 +127,11 @@ int main(int argc, char** argv) {
                       {"attempt", "first error", "graph"});
 
   const auto nothing = [](hipStream_t) { return hipSuccess; };
-  lesson::require(try_in_capture(table, "nothing", h_data, nothing),
+  lesson::require(try_in_capture(table, "nothing", h_data, nothing).made_graph,
                   "a right capture gives a graph");
-  try_mistakes(table, h_data);
+  const int usable = try_mistakes(table, h_data);
   run.print(table);
+  std::printf("\nStreams that can be used again after the four mistakes: %d\n", usable);
   HIP_CHECK(hipHostFree(h_data));
   return run.finish();
 }
