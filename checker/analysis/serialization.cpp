@@ -27,7 +27,7 @@ Blocker blocker_of(const Run& run, const LoggedWait& wait) {
     case WaitKind::free:
       return {"serialised-by-free", wait.stack, call + " waits for every stream"};
     default:
-      return {"serialised-by-synchronize", wait.stack, call + " in the loop blocks the host"};
+      return {"serialised-by-synchronize", wait.stack, call + " blocks the host again and again"};
   }
 }
 
