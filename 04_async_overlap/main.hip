@@ -58,7 +58,7 @@ void launch(const Chunk& c) {
   HIP_CHECK_LAUNCH();
 }
 
-// The baseline. Each step needs all of the one before, so two of the three engines are always idle.
+// The baseline. Each stage needs all of the one before, so only one of the three runs at a time.
 void all_at_once(const Chunk& all) {
   HIP_CHECK(hipMemcpy(all.d_data, all.h_in, all.size_bytes, hipMemcpyHostToDevice));
   launch(all);

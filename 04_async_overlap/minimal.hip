@@ -23,7 +23,7 @@ int main() {
   hipStream_t streams[chunk_count];
   for (hipStream_t& stream : streams) HIP_CHECK(hipStreamCreate(&stream));
 
-  // A stream keeps its own chunk's three steps in order. Different chunks are free to overlap.
+  // A stream keeps its own chunk's three stages in order. Different chunks are free to overlap.
   for (int k = 0; k < chunk_count; ++k) {
     int *h_chunk = h_data + k * chunk_n, *d_chunk = d_data + k * chunk_n;
     const size_t size_bytes = chunk_n * sizeof(int);

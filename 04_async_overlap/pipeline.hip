@@ -1,7 +1,7 @@
 // Lesson 04, going further: the tuned pipeline.
 //
 // No variant can beat the floor: one upload and one download of the whole array at the same time.
-// To get near it, use many chunks, and one stream for each engine instead of one for each chunk.
+// To get near it, use many chunks, and one stream for each stage instead of one for each chunk.
 #include <hip/hip_runtime.h>
 
 #include <algorithm>
@@ -63,7 +63,7 @@ void four_streams(const std::vector<Chunk>& chunks, const hipStream_t* streams) 
   HIP_CHECK(hipDeviceSynchronize());
 }
 
-// A stream for each engine. Events, the subject of lesson 05, hand a chunk from one to the next.
+// A stream for each stage. Events, the subject of lesson 05, hand a chunk from one to the next.
 void pipeline(const std::vector<Chunk>& chunks, hipStream_t up, hipStream_t compute,
               hipStream_t down) {
   for (const Chunk& c : chunks) {
@@ -91,7 +91,7 @@ void copies_alone(const Chunk& all, const float* d_ready, hipStream_t up, hipStr
 // small chunks. Every chunk has a fixed cost, which argues for few. The sum of the two is least
 // when the count grows with the square root of the size.
 size_t chunk_count_for(size_t size_bytes) {
-  constexpr double fixed_cost_bytes = 64 << 10;  // a chunk's fixed cost, as a length of copy
+  constexpr double fixed_cost_bytes = 64 << 10;  // a chunk costs as much as copying this much
   constexpr size_t most_chunks = 256;
   return std::clamp<size_t>(std::sqrt(size_bytes / fixed_cost_bytes), 1, most_chunks);
 }

@@ -74,7 +74,7 @@ void call_by_call(const Work& w, hipStream_t side) {
 
 // Nothing runs here. The graph keeps the addresses and kernel arguments, but not the data.
 hipGraph_t capture(const Work& w) {
-  // Before ROCm 5.5 a forked stream stays in capture mode, so this one serves for nothing else.
+  // Before ROCm 5.5 a forked stream stays in capture mode, so make one for this capture alone.
   hipStream_t side;
   HIP_CHECK(hipStreamCreateWithFlags(&side, hipStreamNonBlocking));
   hipGraph_t graph = nullptr;

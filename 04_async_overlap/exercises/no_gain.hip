@@ -1,8 +1,8 @@
 // Four streams, and no gain.
 //
 // checksum() processes an array in four chunks on four streams, and adds up the results on the
-// host. Every copy is asynchronous, nothing waits inside the loop, and the sum is right. Yet it is
-// no faster than with one stream.
+// host. Every copy uses hipMemcpyAsync, the loop has no synchronize call, and the sum is right. Yet
+// it is no faster than with one stream.
 //
 // Find out why, and fix it, so that one chunk can be copied while another is computed.
 #include <hip/hip_runtime.h>
