@@ -1,24 +1,14 @@
-// Every kind of finding. docs/checker.md has an example of each. Users' scripts and grades hold
-// the names, so those never change.
+// The kinds of finding about streams and HIP calls. docs/findings-streams.md explains each.
+#include <algorithm>
 #include <stdexcept>
 
 #include "analysis.hpp"
+#include "kinds_of_access.hpp"
 
 namespace hip_check {
-namespace {
+namespace kinds {
 
-struct Kind {
-  const char* name;
-  Severity severity;
-  const char* lesson;
-  const char* fix;
-};
-
-constexpr Severity error = Severity::error;
-constexpr Severity warning = Severity::warning;
-constexpr Severity advice = Severity::advice;
-
-constexpr Kind kinds[] = {
+constexpr Kind of_call[] = {
     {"stream-race", error, "05_events",
      "call hipEventRecord after the first and hipStreamWaitEvent before the second, or use one "
      "stream"},
@@ -40,24 +30,6 @@ constexpr Kind kinds[] = {
      "wait with hipStreamSynchronize or an event; with pinned (page-locked) memory, this is a data "
      "race"},
     {"idle-wait", warning, "05_events", "call hipEventRecord before the wait, or drop the wait"},
-    {"missing-barrier", error, "02_memory", "put __syncthreads() between the two"},
-    {"divergent-barrier", error, "02_memory",
-     "move __syncthreads() out of the branch, so that every thread of the block calls it"},
-    {"barrier-after-return", warning, "02_memory",
-     "keep every thread until the last __syncthreads(), and guard its work with an if"},
-    {"kernel-race", error, "02_memory",
-     "use atomicAdd or another atomic, or give each thread its own element to write"},
-    {"same-value-store", warning, "02_memory", "let one thread store it, or use atomicExch"},
-    {"deadlock", error, "08_signals",
-     "set the flag before any call that waits, poll with hipStreamQuery, and bound every spin"},
-    {"host-uses-device-memory", error, "02_memory",
-     "copy it with hipMemcpy (hipMemcpyFromSymbol for a variable), and use the host's copy"},
-    {"kernel-uses-pageable-memory", error, "02_memory",
-     "pass memory from hipMalloc, filled by hipMemcpy; or allocate with hipHostMalloc"},
-    {"out-of-bounds", error, "02_memory",
-     "guard the access with if (i < n), and give hipMalloc the size in bytes"},
-    {"copy-out-of-bounds", error, "02_memory",
-     "make offset plus size fit the buffer; hipMemcpy and hipMalloc both count bytes"},
     {"use-after-free", error, "02_memory",
      "free it after its last use; queue hipFreeAsync in the same stream as that use, or after an "
      "event"},
@@ -66,8 +38,6 @@ constexpr Kind kinds[] = {
      "pair hipMalloc with hipFree, hipHostMalloc with hipHostFree, and malloc with free"},
     {"wrong-copy-direction", error, "02_memory",
      "hipMemcpy takes the destination first; name the direction to match, or hipMemcpyDefault"},
-    {"unwritten-read", error, "02_memory",
-     "fill it first, with hipMemset, hipMemcpy or a kernel: hipMalloc does not clear memory"},
     {"leak", warning, "02_memory",
      "call hipFree; hipHostFree for pinned memory; hipHostUnregister for registered memory"},
     {"unchecked-launch", error, "01_device_query",
@@ -93,15 +63,19 @@ constexpr Kind kinds[] = {
      "synchronize once, after the loop; order streams with hipStreamWaitEvent"},
 };
 
-}  // namespace
+}  // namespace kinds
 
 Finding make_finding(const std::string& kind, Location where, std::string message) {
-  for (const Kind& known : kinds) {
-    if (kind != known.name) continue;
-    return {kind, known.severity, std::move(where), std::move(message),
-            {},   known.fix,      known.lesson};
+  const auto is_named = [&](const kinds::Kind& known) { return kind == known.name; };
+  const auto* known = std::find_if(std::begin(kinds::of_call), std::end(kinds::of_call), is_named);
+  if (known == std::end(kinds::of_call)) {
+    known = std::find_if(std::begin(kinds::of_access), std::end(kinds::of_access), is_named);
+    if (known == std::end(kinds::of_access)) {
+      throw std::logic_error("no kind of finding is named " + kind);
+    }
   }
-  throw std::logic_error("no kind of finding is named " + kind);
+  return {kind, known->severity, std::move(where), std::move(message),
+          {},   known->fix,      known->lesson};
 }
 
 }  // namespace hip_check

@@ -11,6 +11,7 @@ target_compile_options(hip_check_engine PRIVATE -O2 -fPIE -ftls-model=initial-ex
 target_compile_options(hip_check_engine PRIVATE -fno-access-control)
 
 # hip-check compiles mpi_hooks.hpp with the user's MPI, so that and what it includes are installed.
-set(headers mpi_hooks.hpp basics.hpp mpi_requests.hpp records.hpp stacks.hpp watchdog.hpp)
+set(headers mpi_hooks.hpp access_records.hpp basics.hpp log_format.hpp mpi_requests.hpp records.hpp
+            stacks.hpp watchdog.hpp)
 list(TRANSFORM headers PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
 set_target_properties(hip_check_engine PROPERTIES PUBLIC_HEADER "${headers}")

@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "accesses.hpp"
+#include "kernel_observer.hpp"
 #include "locals.hpp"
 #include "log.hpp"
 #include "watchdog.hpp"
@@ -25,12 +26,6 @@ struct Call {
   bool is(const char* other) const { return name && std::strcmp(name, other) == 0; }
 };
 thread_local Call call;
-
-KernelTracker& kernel_tracker() {
-  static thread_local KernelTracker* tracker = nullptr;
-  if (!tracker) tracker = new KernelTracker;
-  return *tracker;
-}
 
 Work work_of(const hip_cpu::Operation& operation) {
   switch (operation.kind) {
@@ -149,10 +144,8 @@ void check_pageable_side(const hip_cpu::Region& region) {
   }
 }
 
-class Checker final : public hip_cpu::Observer {
+class Checker final : public KernelObserver {
  public:
-  Settings settings() const override { return {guard_bytes, true, true}; }
-
   void call_began(const char* name) override {
     call.name = name;
     call.known_stack = 0;
@@ -325,26 +318,6 @@ class Checker final : public hip_cpu::Observer {
       running_actor = nullptr;
     }
     end_operation(id);
-  }
-
-  void block_began(const hip_cpu::BlockInfo& block) override {
-    kernel_tracker().begin_block(*running_actor, block);
-  }
-  void block_ended(const hip_cpu::BlockInfo&) override { kernel_tracker().pause(); }
-  void thread_resumed(unsigned thread) override { kernel_tracker().resume(thread); }
-  void thread_exited(unsigned thread) override { kernel_tracker().exit_thread(thread); }
-  void shared_declared(const hip_cpu::SharedVariable& variable) override {
-    kernel_tracker().declare(variable);
-  }
-  void barrier_reached(unsigned, hip_cpu::Site site) override {
-    kernel_tracker().reach_barrier(site);
-  }
-  void barrier_released() override { kernel_tracker().release_barrier(); }
-  void warp_reached(unsigned, hip_cpu::WarpOperation, hip_cpu::Site) override {
-    kernel_tracker().reach_warp_operation();
-  }
-  void warp_released(unsigned warp, std::uint64_t) override {
-    kernel_tracker().races().pass_warp_barrier(warp);
   }
 
  private:

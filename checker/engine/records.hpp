@@ -4,101 +4,10 @@
 
 #include <cstdint>
 
+#include "access_records.hpp"
+#include "log_format.hpp"
+
 namespace hip_check {
-
-// The folder for the logs, one for each process, and how many seconds without progress are a
-// deadlock.
-inline constexpr const char* log_folder_variable = "HIP_CHECK_LOG_FOLDER";
-inline constexpr const char* stall_variable = "HIP_CHECK_STALL";
-
-// The function that checked device code calls at each early `return;`. See compiler_hooks.cpp.
-inline constexpr const char* early_return_hook = "hip_check_early_return";
-
-// Each counts up from 1; 0 is none.
-using TextId = std::uint32_t;
-using StackId = std::uint32_t;
-using BufferId = std::uint32_t;
-using OperationId = std::uint32_t;
-using ThreadId = std::uint32_t;
-
-enum class Memory : std::uint8_t {
-  pageable,
-  device,
-  pinned,
-  registered,
-  managed,
-  variable,
-  device_heap,  // malloc or new inside a kernel
-  shared
-};
-
-inline bool is_shared_with_host(Memory memory) {
-  return memory == Memory::pinned || memory == Memory::registered || memory == Memory::managed;
-}
-
-// Who made an access. A transfer is any operation that runs none of the user's code.
-enum class Role : std::uint8_t { host, kernel, transfer, callback, mpi_request };
-enum class AccessType : std::uint8_t { read, write, atomic_read, atomic_write, allocate, free };
-
-inline bool is_write(AccessType use) {
-  return use != AccessType::read && use != AccessType::atomic_read;
-}
-inline bool is_atomic(AccessType use) {
-  return use == AccessType::atomic_read || use == AccessType::atomic_write;
-}
-
-struct Access {
-  Role role = Role::host;
-  AccessType use = AccessType::read;
-  OperationId operation = 0;  // for the host and MPI, the last one queued before the access
-  StackId site = 0;           // the code that touched the memory; none for a transfer
-  StackId origin = 0;         // the call that queued the operation
-};
-
-// What the engine saw. hip-check works out the kind of finding from this and the rest of the log.
-enum class Violation : std::uint8_t {
-  race,
-  race_hidden_by_pageable,
-  race_in_block,
-  race_in_kernel,
-  same_value_store,
-  different_barriers,
-  barrier_missed,  // `other` is the last access of a thread that ended without reaching it
-  host_uses_device,
-  kernel_uses_pageable,
-  out_of_bounds,
-  array_index,
-  copy_out_of_bounds,
-  use_after_free,
-  wrong_free,       // a double free, if the log has shown the buffer freed before
-  wrong_direction,  // a use after free, likewise
-  unwritten_read,
-  elapsed_unrecorded,
-  elapsed_unfinished,
-  call_in_callback
-};
-
-enum class Tag : std::uint32_t {
-  end,
-  text,
-  stack,
-  buffer,
-  freed,
-  operation,
-  edge,
-  time,
-  wait,
-  thread_edge,
-  violation,
-  call,
-  deadlock
-};
-
-// Precedes each record. `bytes` is the length of what follows, before padding to a multiple of 8.
-struct RecordHeader {
-  Tag tag;
-  std::uint32_t bytes;
-};
 
 struct StackRecord {
   static constexpr Tag tag = Tag::stack;
@@ -188,18 +97,6 @@ struct ThreadEdgeRecord {
   ThreadId to = 0;
 };
 
-struct ViolationRecord {
-  static constexpr Tag tag = Tag::violation;
-  Violation what = Violation::race;
-  Access access;
-  Access other;
-  BufferId buffer = 0;
-  TextId call = 0;
-  std::uint64_t address = 0;
-  std::uint64_t bytes = 0;
-  StackId early_return = 0;  // for barrier_missed: the last early `return;` that the thread took
-};
-
 // Something that matters only in the light of what the program does later.
 enum class CallEvent : std::uint8_t {
   returned,  // a function whose locals a copy used; the stack is that of its call
@@ -223,15 +120,6 @@ struct CallRecord {
   StackId stack = 0;
   StackId related = 0;  // where the capture began, or where the timer's start was recorded
   TextId reason = 0;    // why the capture failed
-};
-
-// One party to a deadlock.
-struct DeadlockRecord {
-  static constexpr Tag tag = Tag::deadlock;
-  Access access;
-  TextId call = 0;            // the call that it is blocked in; none if it polls
-  OperationId waits_for = 0;  // if that is a HIP call
-  BufferId buffer = 0;        // what it polls
 };
 
 }  // namespace hip_check

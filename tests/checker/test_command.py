@@ -32,6 +32,11 @@ int main() {
 """
 
 
+def known_kinds():
+    tables = "".join(path.read_text() for path in ROOT.glob("checker/analysis/kinds*"))
+    return set(re.findall(r'\{"([a-z0-9-]+)", (error|warning|advice),', tables))
+
+
 class InFolder(unittest.TestCase):
     def setUp(self):
         folder = tempfile.TemporaryDirectory(prefix="hip check é ")
@@ -206,20 +211,17 @@ int main() {
         self.assertIn("warning: 8 bytes", done.stderr)
 
     def test_every_kind_has_a_program_and_is_in_the_manual(self):
-        kinds = set(re.findall(r'\{"([a-z-]+)", (?:error|warning|advice),',
-                               (ROOT / "checker/analysis/kinds.cpp").read_text()))
+        kinds = {kind for kind, _ in known_kinds()}
         programs = "".join(path.read_text() for path in HERE.glob("*/*.hip"))
-        marked = set(re.findall(r"// (?:<-|\w+:) ([a-z-]+)$", programs, re.MULTILINE))
+        marked = set(re.findall(r"// (?:<-|\w+:) ([a-z0-9-]+)$", programs, re.MULTILINE))
         self.assertEqual(kinds, marked - {"note"})
-        manual = (ROOT / "docs/checker.md").read_text()
-        self.assertEqual([kind for kind in kinds if f"| `{kind}` |" not in manual], [])
+        manual = "".join(page.read_text() for page in ROOT.glob("docs/*.md"))
+        self.assertEqual([kind for kind in kinds if f"`{kind}`" not in manual], [])
 
     def test_the_kinds_of_release_1_0_keep_their_names_and_severities(self):
-        kinds = re.findall(r'\{"([a-z-]+)", (error|warning|advice),',
-                           (ROOT / "checker/analysis/kinds.cpp").read_text())
         released = (HERE / "released_kinds.txt").read_text().splitlines()[1:]
         self.assertEqual(len(released), 38)
-        self.assertLessEqual({tuple(line.split()) for line in released}, set(kinds))
+        self.assertLessEqual({tuple(line.split()) for line in released}, known_kinds())
 
     def test_the_header_names_of_release_1_0_and_no_timeline(self):
         self.write("a.hip", '#include "sizes.hpp"\n#include "timeline.hpp"\n'

@@ -12,8 +12,8 @@ import markdown
 # The guides in docs/, by their place in the menu. One that is not named here comes last.
 GUIDES = {
     "Start": ["setup"],
-    "Look up": ["ordering", "no-overlap", "calls", "names", "timelines", "checker", "profilers",
-                "cpu-backend"],
+    "Look up": ["ordering", "no-overlap", "calls", "names", "timelines", "checker",
+                "findings-streams", "findings-kernels", "profilers", "cpu-backend"],
     "Teach and extend": ["exercises", "teaching", "own-project"],
 }
 REFERENCE = {"namespacelesson.html": "Helpers in common/", "annotated.html": "Classes",
