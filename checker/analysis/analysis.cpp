@@ -4,13 +4,33 @@
 
 namespace hip_check {
 
+namespace {
+
+void add_once(Finding& finding, const Note& note) {
+  for (const Note& each : finding.notes) {
+    if (each.where == note.where && each.text == note.text) return;
+  }
+  finding.notes.push_back(note);
+}
+
+}  // namespace
+
 const char* verb_of(AccessType use) {
   constexpr const char* verbs[] = {"reads", "writes", "reads", "writes", "allocates", "frees"};
   return verbs[static_cast<int>(use)];
 }
 
 Location Run::where(StackId stack) const {
-  return frames.at(stack).empty() ? Location{} : frames[stack].front();
+  const UserFrames& chain = frames.at(stack);
+  if (chain.empty()) return {};
+  Location place = chain.front();
+  // Recursion, and a lambda that is called where it is written, repeat their lines.
+  for (auto frame = chain.begin(); frame != chain.end(); ++frame) {
+    if (frame != chain.begin() && std::find(chain.begin(), frame, *frame) == frame) {
+      place.callers.push_back(*frame);
+    }
+  }
+  return place;
 }
 
 Location Run::where(const Access& access) const {
@@ -23,8 +43,13 @@ Location Run::queued_at(const Access& access) const {
 
 std::string Run::stream_of(OperationId id) const {
   const LoggedOperation& operation = log.operations.at(id);
-  if (operation.queue == StreamKind::null) return "the default (null) stream";
-  return "stream " + std::to_string(operation.stream_number);
+  const std::string device =
+      log.uses_several_devices ? " of device " + std::to_string(operation.device) : "";
+  if (operation.queue == StreamKind::null) return "the default (null) stream" + device;
+  if (const auto made = log.streams.find(operation.named_stream); made != log.streams.end()) {
+    return "stream " + std::to_string(made->second.number) + device;
+  }
+  return "hipStreamPerThread" + device;
 }
 
 std::string Run::name_of(OperationId id) const {
@@ -54,9 +79,20 @@ std::string Run::memory_of(BufferId id) const {
 
 void Run::note_queued(Finding& finding, const Access& access) const {
   const Location place = where(access.origin);
-  if (!place || place == finding.where || access.role == Role::mpi_request) return;
-  finding.notes.push_back(
-      {place, name_of(access) + " was queued here, on " + stream_of(access.operation)});
+  if (!place || access.role == Role::mpi_request) return;
+  const Location launch = where(log.operations.at(access.operation).graph_launch);
+  if (place != finding.where || place.callers != finding.where.callers) {
+    finding.notes.push_back({place, name_of(access) + (launch ? " was captured here"
+                                                              : " was queued here, on " +
+                                                                    stream_of(access.operation))});
+  }
+  if (launch) add_once(finding, {launch, "the graph was launched here"});
+}
+
+void Run::note_stream(Finding& finding, OperationId id) const {
+  const auto made = log.streams.find(log.operations.at(id).named_stream);
+  if (made == log.streams.end() || !where(made->second.stack)) return;
+  add_once(finding, {where(made->second.stack), stream_of(id) + " was created here"});
 }
 
 void Run::note_access(Finding& finding, const Access& access) const {
@@ -81,6 +117,8 @@ void add_findings(const Run& run, std::vector<Finding>& findings) {
   find_races(run, findings);
   find_kernel_mistakes(run, findings);
   find_call_mistakes(run, findings);
+  find_graph_mistakes(run, findings);
+  find_timing_mistakes(run, findings);
   find_memory_mistakes(run, findings);
   find_serialization(run, findings);
 }
@@ -95,6 +133,9 @@ void sort_and_deduplicate(std::vector<Finding>& findings) {
                    [&](const Finding& a, const Finding& b) { return key(a) < key(b); });
   const auto same = [&](const Finding& a, const Finding& b) { return key(a) == key(b); };
   findings.erase(std::unique(findings.begin(), findings.end(), same), findings.end());
+  std::stable_sort(findings.begin(), findings.end(), [](const Finding& a, const Finding& b) {
+    return std::tie(a.severity, a.cause_number) < std::tie(b.severity, b.cause_number);
+  });
 }
 
 }  // namespace hip_check

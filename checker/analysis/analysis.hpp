@@ -26,6 +26,7 @@ struct Run {
   // These add nothing where there is no line to name, or the finding's own is the only one.
   void note_queued(Finding& finding, const Access& access) const;
   void note_access(Finding& finding, const Access& access) const;
+  void note_stream(Finding& finding, OperationId id) const;
   void note_buffer(Finding& finding, BufferId id) const;
 };
 
@@ -38,12 +39,14 @@ void find_races(const Run& run, std::vector<Finding>& findings);
 void find_kernel_mistakes(const Run& run, std::vector<Finding>& findings);
 void find_memory_mistakes(const Run& run, std::vector<Finding>& findings);
 void find_call_mistakes(const Run& run, std::vector<Finding>& findings);
+void find_graph_mistakes(const Run& run, std::vector<Finding>& findings);
+void find_timing_mistakes(const Run& run, std::vector<Finding>& findings);
 void find_serialization(const Run& run, std::vector<Finding>& findings);
 
 Finding use_after_free(const Run& run, const Access& access, BufferId buffer);
 
 void add_findings(const Run& run, std::vector<Finding>& findings);
-// Sorts by severity and line, and drops what loops and MPI ranks repeat.
+// Sorts by severity and line, with failed calls first, and drops what loops and MPI ranks repeat.
 void sort_and_deduplicate(std::vector<Finding>& findings);
 
 std::vector<Operation> list_operations(const std::vector<Log>& logs, Symbols& symbols);

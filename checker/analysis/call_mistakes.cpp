@@ -75,20 +75,6 @@ void find_failures(const Run& run, std::vector<Finding>& findings) {
   }
 }
 
-// A line that times work in some rounds of a loop and nothing in others is no mistake.
-void find_empty_intervals(const Run& run, std::vector<Finding>& findings) {
-  std::set<StackId> excluded;
-  for (const CallRecord& call : run.log.calls) {
-    if (call.what == CallEvent::timed_work) excluded.insert(call.stack);
-  }
-  for (const CallRecord& call : run.log.calls) {
-    if (call.what != CallEvent::timed_nothing || !excluded.insert(call.stack).second) continue;
-    findings.push_back(make_finding("empty-interval", run.where(call.stack),
-                                    "no kernel or copy is ordered between these two events"));
-    findings.back().notes.push_back({run.where(call.related), "the first was recorded here"});
-  }
-}
-
 std::string describe_blocked(const Run& run, const DeadlockRecord& actor) {
   const std::string who = run.name_of(actor.access);
   if (actor.call == 0) {
@@ -118,6 +104,7 @@ void find_deadlock(const Run& run, std::vector<Finding>& findings) {
     if (!streams.insert(operation.stream).second) continue;
     finding.notes.push_back({run.where(operation.stack),
                              run.name_of(id) + " on " + run.stream_of(id) + " waits for its turn"});
+    run.note_stream(finding, id);
   }
   findings.push_back(finding);
 }
@@ -127,7 +114,6 @@ void find_deadlock(const Run& run, std::vector<Finding>& findings) {
 void find_call_mistakes(const Run& run, std::vector<Finding>& findings) {
   find_refused_calls(run, findings);
   find_failures(run, findings);
-  find_empty_intervals(run, findings);
   find_deadlock(run, findings);
 }
 

@@ -46,6 +46,15 @@ constexpr Kind of_call[] = {
     {"elapsed-unfinished", error, "05_events", "call hipEventSynchronize(stop) first"},
     {"empty-interval", warning, "05_events",
      "record both events on the stream that does the work, one before it and one after"},
+    {"events-time-host", advice, "05_events",
+     "time host code with std::chrono::steady_clock: an event tells when its stream reached it"},
+    {"host-timer-without-wait", advice, "05_events",
+     "call hipStreamSynchronize or hipDeviceSynchronize before reading the clock, or time with "
+     "events"},
+    {"escapes-capture", error, "09_graphs",
+     "name the capturing stream, or one that has joined the capture through hipStreamWaitEvent"},
+    {"graph-use-after-free", error, "09_graphs",
+     "keep the host's buffer until the graph's last launch has finished"},
     {"forbidden-in-capture", error, "09_graphs",
      "move it before hipStreamBeginCapture or after hipStreamEndCapture; join every fork"},
     {"handled-capture-error", advice, "09_graphs", "none, if the error was provoked on purpose"},
@@ -65,15 +74,25 @@ constexpr Kind of_call[] = {
 
 }  // namespace kinds
 
+namespace {
+
+template <typename Table>
+const kinds::Kind* find_in(const Table& table, const std::string& name) {
+  const auto* found = std::find_if(std::begin(table), std::end(table),
+                                   [&](const kinds::Kind& kind) { return name == kind.name; });
+  return found == std::end(table) ? nullptr : found;
+}
+
+}  // namespace
+
+std::string manual_page_of(const std::string& kind) {
+  return find_in(kinds::of_call, kind) ? "docs/findings-streams.md" : "docs/findings-kernels.md";
+}
+
 Finding make_finding(const std::string& kind, Location where, std::string message) {
-  const auto is_named = [&](const kinds::Kind& known) { return kind == known.name; };
-  const auto* known = std::find_if(std::begin(kinds::of_call), std::end(kinds::of_call), is_named);
-  if (known == std::end(kinds::of_call)) {
-    known = std::find_if(std::begin(kinds::of_access), std::end(kinds::of_access), is_named);
-    if (known == std::end(kinds::of_access)) {
-      throw std::logic_error("no kind of finding is named " + kind);
-    }
-  }
+  const kinds::Kind* known = find_in(kinds::of_call, kind);
+  if (!known) known = find_in(kinds::of_access, kind);
+  if (!known) throw std::logic_error("no kind of finding is named " + kind);
   return {kind, known->severity, std::move(where), std::move(message),
           {},   known->fix,      known->lesson};
 }

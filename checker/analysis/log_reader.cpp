@@ -64,6 +64,12 @@ void number_streams(Log& log) {
     if (is_new && (operation.queue != StreamKind::null || null_seen)) entry->second = ++created;
     null_seen |= operation.queue == StreamKind::null;
     operation.stream_number = entry->second;
+    log.uses_several_devices |= operation.device != log.operations[1].device;
+  }
+  for (const CallRecord& call : log.calls) {
+    if (call.what != CallEvent::created || log.texts.at(call.text) != "stream") continue;
+    log.streams.emplace(call.subject,
+                        LoggedStream{static_cast<int>(log.streams.size()) + 1, call.stack});
   }
 }
 

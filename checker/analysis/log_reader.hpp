@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -19,6 +20,12 @@ struct LoggedOperation : OperationRecord {
   std::vector<EdgeRecord> after;
   std::int64_t start_ns = -1;
   std::int64_t end_ns = -1;
+};
+
+// One that the program created.
+struct LoggedStream {
+  int number = 0;  // from 1, in order of creation
+  StackId stack = 0;
 };
 
 struct LoggedWait : WaitRecord {
@@ -41,6 +48,8 @@ struct Log {
   std::vector<StackRecord> stacks = {StackRecord{}};
   std::vector<LoggedBuffer> buffers = {LoggedBuffer{}};
   std::vector<LoggedOperation> operations = {LoggedOperation{}};
+  std::map<std::uint32_t, LoggedStream> streams;
+  bool uses_several_devices = false;
   std::vector<LoggedWait> waits;
   std::vector<LoggedThreadEdge> thread_edges;
   std::vector<LoggedViolation> violations;

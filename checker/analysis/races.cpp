@@ -252,9 +252,13 @@ Finding describe(const Run& run, const Race& race, Events& events) {
   Finding finding = make_finding(kind, run.queued_at(race.late), message_of(run, race, kind));
   run.note_access(finding, race.late);
   run.note_queued(finding, race.early);
+  if (is_queued(race.late)) run.note_queued(finding, race.late);
   if (run.where(race.early) != run.where(race.late)) run.note_access(finding, race.early);
   finding.notes.insert(finding.notes.end(), cause.begin(), cause.end());
   run.note_buffer(finding, race.buffer);
+  for (const Access& side : {race.late, race.early}) {
+    if (is_queued(side)) run.note_stream(finding, side.operation);
+  }
   return finding;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <set>
 #include <sstream>
 
 #include "support/json.hpp"
@@ -73,10 +74,31 @@ int exit_status_of(const Result& result) {
   return result.outcome == Outcome::exited && result.exit_status == 0 ? 0 : 3;
 }
 
+std::vector<Note> notes_with_callers(const Finding& finding) {
+  std::set<Location> named = {finding.where};
+  for (const Note& note : finding.notes) named.insert(note.where);
+  std::vector<Note> notes;
+  std::set<std::vector<Location>> shown;  // the outer ends of the chains so far
+  const auto add_callers = [&](const Location& place) {
+    for (auto caller = place.callers.begin(); caller != place.callers.end(); ++caller) {
+      if (!shown.emplace(caller, place.callers.end()).second) return;
+      if (!named.count(*caller)) notes.push_back({*caller, "called from here"});
+    }
+  };
+  add_callers(finding.where);
+  for (const Note& note : finding.notes) {
+    notes.push_back(note);
+    add_callers(note.where);
+  }
+  return notes;
+}
+
 std::string diagnosis_of(const Finding& finding) {
   std::string text = prefix(finding.where) + name_of(finding.severity) + ": " + finding.message +
                      " [" + finding.kind + "]\n";
-  for (const Note& note : finding.notes) text += prefix(note.where) + "note: " + note.text + "\n";
+  for (const Note& note : notes_with_callers(finding)) {
+    text += prefix(note.where) + "note: " + note.text + "\n";
+  }
   return text;
 }
 
@@ -104,7 +126,7 @@ std::string findings_json(const Result& result) {
         << ", \"severity\": " << json_string(name_of(finding.severity)) << ", "
         << place_json(finding.where.file, finding.where.line)
         << ",\n   \"message\": " << json_string(finding.message) << ",\n   \"notes\": ";
-    write_list(out, finding.notes, "\n    ", [&](const Note& note) {
+    write_list(out, notes_with_callers(finding), "\n    ", [&](const Note& note) {
       out << place_json(note.where.file, note.where.line)
           << ", \"text\": " << json_string(note.text);
     });

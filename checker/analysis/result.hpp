@@ -11,6 +11,8 @@ namespace hip_check {
 struct Location {
   std::string file;
   int line = 0;
+  // The user's lines that led here, innermost first. Comparisons ignore them.
+  std::vector<Location> callers = {};
 
   explicit operator bool() const { return line != 0; }
   bool operator==(const Location& other) const { return line == other.line && file == other.file; }
@@ -35,6 +37,8 @@ struct Finding {
   std::vector<Note> notes;
   std::string fix;
   std::string lesson;
+  // For a call that failed: its place among those of its process. Causes are listed first.
+  std::size_t cause_number = SIZE_MAX;
 };
 
 struct Predecessor {
@@ -80,7 +84,12 @@ struct Result {
 // 0 clean, 1 mistakes found, 2 it could not be checked, 3 no mistake found but the program failed.
 int exit_status_of(const Result& result);
 
-// The message and its notes. to_text() adds the fix and the lesson.
+// The page that explains a kind of finding, such as "docs/findings-streams.md".
+std::string manual_page_of(const std::string& kind);
+
+// The notes as they are shown: each of the finding's lines is followed by the calls that led to it.
+std::vector<Note> notes_with_callers(const Finding& finding);
+// The message and those notes. to_text() adds the fix and the lesson.
 std::string diagnosis_of(const Finding& finding);
 std::string to_text(const Finding& finding);
 // How the program ended, if badly, and the count of findings.

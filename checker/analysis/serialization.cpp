@@ -81,6 +81,7 @@ class ThreadScan {
                                       "so " + run_.name_of(next) + " on " + run_.stream_of(next) +
                                           " starts only after " + run_.name_of(first) + " on " +
                                           run_.stream_of(first)});
+    for (const OperationId id : {next, first}) run_.note_stream(findings_.back(), id);
   }
 
   const Run& run_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <functional>
 
 #include "support/process.hpp"
 #include "support/text.hpp"
@@ -50,23 +51,30 @@ bool Symbols::ends_in_user_code(const StackRecord& stack) const {
   return stack.depth != 0 && !frames_.at(stack.returns[0]).empty();
 }
 
+bool Symbols::ends_in_standard_library(const StackRecord& stack) const {
+  return stack.depth != 0 && in_standard_library_.count(stack.returns[0]) != 0;
+}
+
 void Symbols::look_up(const std::vector<std::uint32_t>& addresses) {
   support::Command command{"addr2line", "--addresses", "--inlines", "-e", executable_};
-  for (const std::uint32_t address : addresses) {
+  for (const std::uint32_t each : addresses) {
     // The call instruction ends one byte before its return address.
-    command.push_back(support::format("%x", address - 1));
+    command.push_back(support::format("%x", each - 1));
   }
   std::map<std::string, std::string> shown;  // empty for a library's file
+  std::uint32_t address = 0;
   UserFrames* frames = nullptr;
   for (const std::string& line : support::split(support::output_of(command, "binutils"), '\n')) {
     const std::size_t colon = line.rfind(':');
     if (colon == std::string::npos) {
-      frames = &frames_[std::strtoul(line.c_str(), nullptr, 16) + 1];
+      address = std::strtoul(line.c_str(), nullptr, 16) + 1;
+      frames = &frames_[address];
       continue;
     }
     const std::string file = line.substr(0, colon);
     const int number = static_cast<int>(std::strtol(line.c_str() + colon + 1, nullptr, 10));
     if (!shown.count(file)) shown[file] = is_library_file(file) ? "" : shown_name(file);
+    if (file.find("/include/c++/") != std::string::npos) in_standard_library_.insert(address);
     if (frames && number != 0 && !shown[file].empty()) frames->push_back({shown[file], number});
   }
 }
@@ -90,9 +98,10 @@ std::vector<UserFrames> Symbols::resolve(const std::vector<StackRecord>& stacks)
       const UserFrames& frames = frames_[stack.returns[i]];
       all.insert(all.end(), frames.begin(), frames.end());
     }
-    const auto focused = std::find_if(all.begin(), all.end(),
-                                      [&](const Location& place) { return place.file == focus_; });
-    if (focused != all.end()) all.erase(all.begin(), focused);
+    const auto is_focused = [&](const Location& place) { return place.file == focus_; };
+    if (std::any_of(all.begin(), all.end(), is_focused)) {
+      all.erase(std::remove_if(all.begin(), all.end(), std::not_fn(is_focused)), all.end());
+    }
   }
   return resolved;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "installation.hpp"
 #include "log_reader.hpp"
@@ -21,6 +22,7 @@ class Symbols {
 
   // Whether the innermost frame of a resolved stack is the user's, and not a header's left out.
   bool ends_in_user_code(const StackRecord& stack) const;
+  bool ends_in_standard_library(const StackRecord& stack) const;
 
   // A file's name as the user typed it, or else relative to the current folder if it lies there.
   std::string shown_name(const std::string& file) const;
@@ -34,6 +36,7 @@ class Symbols {
   std::string focus_;
   std::map<std::filesystem::path, std::string> typed_names_;
   std::map<std::uint32_t, UserFrames> frames_;  // more than one where a function was inlined
+  std::set<std::uint32_t> in_standard_library_;
 };
 
 }  // namespace hip_check

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <mutex>
+#include <set>
 
 #include "log.hpp"
 
@@ -13,12 +14,14 @@ struct HeapBlock {
   const char* call;
   StackId stack;
   BufferId buffer;
+  bool in_graph = false;
 };
 
 struct Heap {
   std::mutex mutex;
   std::map<Address, HeapBlock> blocks;
   std::map<std::pair<Address, std::size_t>, BufferId> other_buffers;
+  std::set<BufferId> gone;
 
   auto find(Address address) {
     auto after = blocks.upper_bound(address);
@@ -142,11 +145,13 @@ void add_heap_block(Range block, const char* call, Caller caller) {
 bool end_heap_block(void* pointer, const char* call, Caller caller) {
   const Address address = address_of(pointer);
   Range block{address, 0};
+  BufferId in_graph = 0;
   {
     Heap& heap = singleton<Heap>();
     const std::lock_guard lock(heap.mutex);
     if (const auto found = heap.blocks.find(address); found != heap.blocks.end()) {
       block.bytes = found->second.bytes;
+      if (found->second.in_graph) in_graph = found->second.buffer;
       heap.blocks.erase(found);
     }
   }
@@ -161,6 +166,7 @@ bool end_heap_block(void* pointer, const char* call, Caller caller) {
             address});
     return false;
   }
+  if (in_graph) mark_gone(in_graph, stack_of(caller));
   bool watched = is_watched(block.end() - 1);
   for (Address at = address; at < block.end() && !watched; at += ShadowPage::bytes) {
     watched = is_watched(at);
@@ -170,7 +176,8 @@ bool end_heap_block(void* pointer, const char* call, Caller caller) {
     // A copy that is still queued must find both the memory and the record of this call.
     const bool pageable =
         record_access(this_actor(), block, AccessType::free, stack_of(caller)).all_pageable;
-    if (!pageable) return false;
+    // Only in a graph does a copy of pageable memory outlast its call.
+    if (!pageable || (in_graph && oldest_unfinished() != 0)) return false;
   }
   reset_memory(block, {});
   return true;
@@ -198,6 +205,30 @@ BufferId pageable_buffer(Range range) {
                                        text_id(block.call)});
   }
   return block.buffer;
+}
+
+BufferId follow_heap_block(Address address) {
+  if (heap_block_at(address).bytes == 0) return 0;
+  const BufferId buffer = pageable_buffer({address, 1});
+  Heap& heap = singleton<Heap>();
+  const std::lock_guard lock(heap.mutex);
+  if (const auto found = heap.find(address); found != heap.blocks.end()) {
+    found->second.in_graph = true;
+  }
+  return buffer;
+}
+
+void mark_gone(BufferId buffer, StackId stack) {
+  append(FreedRecord{buffer, stack});
+  Heap& heap = singleton<Heap>();
+  const std::lock_guard lock(heap.mutex);
+  heap.gone.insert(buffer);
+}
+
+bool has_gone(BufferId buffer) {
+  Heap& heap = singleton<Heap>();
+  const std::lock_guard lock(heap.mutex);
+  return heap.gone.count(buffer) != 0;
 }
 
 void record_transfer(const Actor& actor, const hip_cpu::Operation& operation) {

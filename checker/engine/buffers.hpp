@@ -30,6 +30,12 @@ Range heap_block_at(Address address);
 // Names pageable memory: by its heap block if it has one, or else by this range.
 BufferId pageable_buffer(Range range);
 
+// For host memory that a graph copies: the heap block at `address`, or 0 if there is none.
+// From now on, freeing it calls mark_gone().
+BufferId follow_heap_block(Address address);
+void mark_gone(BufferId buffer, StackId stack);
+bool has_gone(BufferId buffer);
+
 // The accesses of a copy, memset, hipMallocAsync or hipFreeAsync.
 void record_transfer(const Actor& actor, const hip_cpu::Operation& operation);
 

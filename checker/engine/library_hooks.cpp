@@ -170,7 +170,6 @@ int HOOK(omp_get_num_procs)() { return 1; }
 int HOOK(omp_in_parallel)() { return 0; }
 void HOOK(omp_set_num_threads)(int) {}
 void HOOK(omp_set_dynamic)(int) {}
-double HOOK(omp_get_wtime)() { return static_cast<double>(now_ns()) / 1e9; }
 
 NEW_HOOKS(_Znwm, _ZnwmSt11align_val_t, ::operator new)
 NEW_HOOKS(_Znam, _ZnamSt11align_val_t, ::operator new[])

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "history.hpp"
+#include "buffers.hpp"
 #include "log.hpp"
 #include "stacks.hpp"
 
@@ -15,6 +15,7 @@ struct Owner {
   Frame caller;
   StackId call_site;
   std::set<std::pair<Address, std::size_t>> locals;
+  std::vector<BufferId> in_graphs;
 };
 
 // Never destroyed, because static destructors may still call HIP.
@@ -23,22 +24,32 @@ std::vector<Owner>& owners_on_this_thread() {
   return *owners;
 }
 
-}  // namespace
-
-void remember_if_local(Range range) {
-  if (range.start < address_of(__builtin_frame_address(0))) return;
+// The function that the range is a local variable of; null if there is none.
+Owner* owner_of(Range range) {
+  if (range.start < address_of(__builtin_frame_address(0))) return nullptr;
   const std::vector<Frame> frames = current_frames();
   const auto caller = std::find_if(frames.begin(), frames.end(),
                                    [&](const Frame& frame) { return frame.bottom > range.start; });
   // main has no caller among the user's frames, and its locals last to the end.
-  if (caller == frames.begin() || caller == frames.end()) return;
+  if (caller == frames.begin() || caller == frames.end()) return nullptr;
   std::vector<Owner>& owners = owners_on_this_thread();
-  auto owner = std::find_if(owners.begin(), owners.end(),
-                            [&](const Owner& each) { return each.caller == *caller; });
-  if (owner == owners.end()) {
-    owner = owners.insert(owner, {*caller, stack_through({caller, frames.end()}), {}});
-  }
-  owner->locals.emplace(range.start, range.bytes);
+  const auto owner = std::find_if(owners.begin(), owners.end(),
+                                  [&](const Owner& each) { return each.caller == *caller; });
+  if (owner != owners.end()) return &*owner;
+  return &owners.emplace_back(Owner{*caller, stack_through({caller, frames.end()}), {}, {}});
+}
+
+}  // namespace
+
+void remember_if_local(Range range) {
+  if (Owner* owner = owner_of(range)) owner->locals.emplace(range.start, range.bytes);
+}
+
+BufferId follow_local(Range range) {
+  Owner* owner = owner_of(range);
+  if (!owner) return 0;
+  return owner->in_graphs.emplace_back(
+      append(BufferRecord{Memory::pageable, range.start, range.bytes}));
 }
 
 void free_returned_locals() {
@@ -54,6 +65,7 @@ void free_returned_locals() {
     for (const auto& [start, bytes] : owner->locals) {
       record_access(this_actor(), {start, bytes}, AccessType::free, owner->call_site);
     }
+    for (const BufferId buffer : owner->in_graphs) mark_gone(buffer, owner->call_site);
     owner = owners.erase(owner);
   }
 }

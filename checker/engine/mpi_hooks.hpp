@@ -259,6 +259,11 @@ int MPI_Request_free(MPI_Request* request) {
   return PMPI_Request_free(request);
 }
 
+double MPI_Wtime() {
+  hip_check::note_clock_reading(HIP_CHECK_CALLER);
+  return PMPI_Wtime();
+}
+
 int MPI_Abort(MPI_Comm group, int code) {
   hip_check::finish_operations();
   return PMPI_Abort(group, code);

@@ -16,4 +16,7 @@ void record_message_access(Message* message, const void* data, std::size_t bytes
 void post_message(Message* message, const void* request, std::size_t request_bytes);
 void complete_request(const void* request, std::size_t request_bytes);
 
+// For MPI_Wtime. It is defined with the other clocks, in clock_hooks.cpp.
+void note_clock_reading(Caller caller);
+
 }  // namespace hip_check

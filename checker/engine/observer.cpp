@@ -5,8 +5,11 @@
 #include <cstring>
 #include <optional>
 #include <unordered_map>
+#include <utility>
 
 #include "accesses.hpp"
+#include "captures.hpp"
+#include "current_call.hpp"
 #include "kernel_observer.hpp"
 #include "locals.hpp"
 #include "log.hpp"
@@ -16,16 +19,6 @@ namespace hip_check {
 namespace {
 
 using hip_cpu::OperationKind;
-
-// The HIP call that this thread is making.
-struct Call {
-  const char* name;
-  StackId known_stack;
-  bool error_pending;  // logged, and not yet fetched
-  StackId stack() { return known_stack ? known_stack : known_stack = current_stack(); }
-  bool is(const char* other) const { return name && std::strcmp(name, other) == 0; }
-};
-thread_local Call call;
 
 Work work_of(const hip_cpu::Operation& operation) {
   switch (operation.kind) {
@@ -89,16 +82,14 @@ std::optional<WaitKind> wait_kind_of(hip_cpu::WaitKind kind) {
   }
 }
 
-void log_call(CallEvent what, const char* text, StackId stack, StackId related = 0,
-              const char* reason = nullptr) {
-  append(CallRecord{what, this_actor().thread, text_id(text), stack, related, text_id(reason)});
-}
-
 // The streams, or the events, that the program has created and not yet destroyed.
 class Handles {
  public:
   explicit Handles(const char* noun) : noun_(noun) {}
-  void add(hip_cpu::Id id) { log_call(CallEvent::created, noun_, created_at_[id] = call.stack()); }
+  void add(hip_cpu::Id id) {
+    append(CallRecord{CallEvent::created, this_actor().thread, text_id(noun_),
+                      created_at_[id] = call.stack(), 0, 0, static_cast<std::uint32_t>(id)});
+  }
   void remove(hip_cpu::Id id) {
     const auto found = created_at_.find(id);
     if (found == created_at_.end()) return;
@@ -148,7 +139,7 @@ class Checker final : public KernelObserver {
  public:
   void call_began(const char* name) override {
     call.name = name;
-    call.known_stack = 0;
+    call.known_stack = call.clock_reader = 0;
     free_returned_locals();
   }
 
@@ -198,7 +189,7 @@ class Checker final : public KernelObserver {
       case Kind::capture_violation:
         call.error_pending = true;
         return log_call(CallEvent::capture_broken, call.name, call.stack(),
-                        captures_[refusal.stream], refusal.reason);
+                        captures_.began_at(refusal.stream), refusal.reason);
       default:
         if (!call.is("hipLaunchKernel")) return;
         call.error_pending = true;
@@ -226,38 +217,50 @@ class Checker final : public KernelObserver {
     events_.remove(event);
     forget_event(event);
   }
-  void capture_began(const hip_cpu::StreamInfo& stream) override {
-    captures_[stream.id] = call.stack();
-  }
+  void capture_began(const hip_cpu::StreamInfo& stream) override { captures_.begin(stream.id); }
+  void capture_ended(const hip_cpu::StreamInfo& stream) override { captures_.end(stream.id); }
   void operation_captured(const hip_cpu::Operation& operation) override {
-    known(operation.id).stack = call.stack();
+    captures_.add_node(operation);
   }
 
   void operation_queued(const hip_cpu::Operation& operation) override {
     Actor& host = this_actor();
     const hip_cpu::Region& target = operation.destination;
-    const OperationRecord record{
-        work_of(operation),
-        stream_kind_of(operation.stream.kind),
-        operation.pageable,
-        text_id(operation.kernel ? operation.kernel->name : operation.call),
-        operation.origin ? known(operation.origin).stack : call.stack(),
-        host.thread,
-        static_cast<std::uint32_t>(operation.stream.id),
-        static_cast<std::uint32_t>(operation.event),
-        target.width * target.rows,
-        threads_of(operation.kernel),
-        now_ns()};
+    OperationRecord record{work_of(operation),
+                           stream_kind_of(operation.stream.kind),
+                           operation.pageable,
+                           text_id(operation.kernel ? operation.kernel->name : operation.call),
+                           call.stack(),
+                           host.thread,
+                           static_cast<std::uint32_t>(operation.stream.id),
+                           static_cast<std::uint32_t>(operation.event),
+                           target.width * target.rows,
+                           threads_of(operation.kernel),
+                           now_ns(),
+                           operation.stream.device};
+    record.named_stream = record.stream;
+    if (operation.origin) {
+      const Captures::Node& node = captures_.node_of(operation);
+      record.graph_launch = std::exchange(record.stack, node.stack);
+      if (operation.stream.kind == hip_cpu::StreamKind::graph_branch) {
+        record.named_stream = node.stream;
+      }
+    }
     const OperationId id = append(record);
     // Registered this late, it runs before the destructors of whatever the operations may use.
     if (id == 1) std::atexit(finish_operations);
-    known(operation.id) = {id, record.stack};
+    known(operation.id) = id;
+    if (does_work(record.work)) {
+      call.latest_work = id;
+      if (!operation.origin) captures_.pass_work(operation, id);
+    }
     std::vector<OperationId> after;
     for (const hip_cpu::Edge& edge : operation.after) {
-      after.push_back(known(edge.operation).id);
+      after.push_back(known(edge.operation));
       append(EdgeRecord{after.back(), reason_of(edge.kind)});
     }
-    if (operation.kind == OperationKind::copy) {
+    if (operation.kind == OperationKind::copy &&
+        (!operation.origin || captures_.check_replay(operation))) {
       check_pageable_side(operation.source);
       check_pageable_side(operation.destination);
     }
@@ -294,14 +297,14 @@ class Checker final : public KernelObserver {
   }
 
   void time_measured(const hip_cpu::Edge& start, const hip_cpu::Edge& stop) override {
-    const Known first = known(start.operation);
-    const bool has_work = work_lies_between(first.id, known(stop.operation).id);
-    log_call(has_work ? CallEvent::timed_work : CallEvent::timed_nothing, nullptr, call.stack(),
-             first.stack);
+    const OperationId first = known(start.operation), last = known(stop.operation);
+    append(CallRecord{
+        work_lies_between(first, last) ? CallEvent::timed_work : CallEvent::timed_nothing,
+        this_actor().thread, 0, call.stack(), 0, 0, last, first});
   }
 
   void operation_began(const hip_cpu::Operation& operation) override {
-    const OperationId id = known(operation.id).id;
+    const OperationId id = known(operation.id);
     Actor& actor = begin_operation(id, role_of(operation.kind));
     if (actor.role == Role::transfer) {
       record_transfer(actor, operation);
@@ -312,7 +315,7 @@ class Checker final : public KernelObserver {
   }
 
   void operation_ended(const hip_cpu::Operation& operation) override {
-    const OperationId id = known(operation.id).id;
+    const OperationId id = known(operation.id);
     append(TimeRecord{id, true, now_ns()});
     if (operation.kind == OperationKind::kernel || operation.kind == OperationKind::callback) {
       running_actor = nullptr;
@@ -321,13 +324,8 @@ class Checker final : public KernelObserver {
   }
 
  private:
-  // The log's number for one of the runtime's operations, and the call that queued or captured it.
-  struct Known {
-    OperationId id = 0;
-    StackId stack = 0;
-  };
-
-  Known& known(hip_cpu::Id id) {
+  // The log's number for one of the runtime's operations.
+  OperationId& known(hip_cpu::Id id) {
     if (operations_.size() <= id) operations_.resize(id + 1);
     return operations_[id];
   }
@@ -335,15 +333,15 @@ class Checker final : public KernelObserver {
   std::vector<OperationId> ids_of(const hip_cpu::HostWait& wait) {
     std::vector<OperationId> ids;
     ids.reserve(wait.operations.size());
-    for (const hip_cpu::Edge& edge : wait.operations) ids.push_back(known(edge.operation).id);
+    for (const hip_cpu::Edge& edge : wait.operations) ids.push_back(known(edge.operation));
     return ids;
   }
 
   // These are guarded by the runtime's lock.
   Handles streams_{"stream"};
   Handles events_{"event"};
-  std::deque<Known> operations_;
-  std::unordered_map<hip_cpu::Id, StackId> captures_;
+  std::deque<OperationId> operations_;
+  Captures captures_;
 };
 
 // Before the user's static constructors, which may call HIP.

@@ -1,9 +1,12 @@
 #include "order.hpp"
 
+#include <deque>
 #include <map>
 #include <mutex>
 #include <unordered_map>
+#include <utility>
 
+#include "current_call.hpp"
 #include "history.hpp"
 #include "log.hpp"
 
@@ -35,6 +38,7 @@ struct Order {
   std::map<OperationId, Unfinished> unfinished;
   // The clocks of finished operations, until every host thread is known to follow them.
   std::map<OperationId, VectorClock> finished;
+  std::deque<Epoch> beginnings;  // by operation
   std::unordered_map<std::uint32_t, std::uint32_t> slot_of_stream;
   std::unordered_map<std::uint32_t, OperationId> record_of_event;
   std::unordered_map<OperationId, VectorClock> records;
@@ -173,6 +177,8 @@ Actor& begin_operation(OperationId id, Role role) {
   auto& slot = order->slot_of_stream.try_emplace(operation.record.stream, no_slot).first->second;
   order->take_slot(actor, slot);
   slot = actor.now.slot;
+  if (order->beginnings.size() <= id) order->beginnings.resize(id + 1);
+  order->beginnings[id] = actor.now;
   if (does_work(operation.record.work)) order->slots[slot].work_ticks.push_back(actor.now.tick);
   return actor;
 }
@@ -213,6 +219,12 @@ bool is_known_to_have_ended(const Actor& host, const std::vector<OperationId>& o
   });
 }
 
+bool has_heard_from(const Actor& host, OperationId id) {
+  Locked order;
+  return id == 0 || (id < order->beginnings.size() && order->beginnings[id].tick != 0 &&
+                     host.clock.happens_after_incidentally(order->beginnings[id]));
+}
+
 void forget_event(std::uint32_t event) {
   Locked order;
   order->records.erase(order->record_of_event[event]);
@@ -241,6 +253,10 @@ void release(Actor& actor, Address object, bool advance) {
 }
 
 void acquire(Actor& actor, Address object) {
+  // The clock was read to set a deadline for this flag.
+  if (call.clock_reader && is_watched(object)) {
+    log_about(CallEvent::clock_polled, 0, std::exchange(call.clock_reader, 0));
+  }
   Locked order;
   const auto found = order->objects.find(object);
   if (found != order->objects.end()) actor.clock.join(found->second);

@@ -80,6 +80,9 @@ Actor& begin_operation(OperationId id, Role role);
 void end_operation(OperationId id);
 void wait_for(Actor& host, const std::vector<OperationId>& operations, bool guaranteed);
 bool is_known_to_have_ended(const Actor& host, const std::vector<OperationId>& operations);
+// Whether anything that the operation did happens before what the host does next. A flag that a
+// running kernel has set counts too.
+bool has_heard_from(const Actor& host, OperationId id);
 void forget_event(std::uint32_t event);
 bool work_lies_between(OperationId start_record, OperationId stop_record);
 

@@ -61,6 +61,11 @@ struct OperationRecord {
   std::uint64_t bytes = 0;
   std::uint64_t threads = 0;
   std::int64_t queued_ns = 0;
+  int device = 0;
+  // For a graph's node, `stack` is the call that was captured. A forked branch runs in a stream
+  // that the program cannot know, so it goes by the name of the stream that it was captured on.
+  StackId graph_launch = 0;
+  std::uint32_t named_stream = 0;
 };
 
 enum class Reason : std::uint8_t { stream_order, null_stream, event, graph, host_wait, pageable };
@@ -104,9 +109,15 @@ enum class CallEvent : std::uint8_t {
   launched_after_error,
   error_fetched,
   capture_broken,
-  timed_nothing,
+  beside_capture,   // the operation `subject` was queued during the thread's capture, outside it
+  escaped_capture,  // likewise, and it shares a buffer with what was captured
+  replayed_gone_memory,  // the buffer `subject`; `related` is where its copy was captured
+  clock_read,            // `subject` is the thread's latest work
+  clock_read_early,      // likewise, and the thread has not waited for it
+  clock_polled,   // that call reads the clock again with no work in between, or then reads a flag
+  timed_nothing,  // between the records `earlier` and `subject`
   timed_work,
-  created,    // a stream or an event
+  created,    // the stream or event `subject`
   destroyed,  // the stack is that of its creation
   crashed,
   limit_reached
@@ -118,8 +129,10 @@ struct CallRecord {
   ThreadId thread = 0;
   TextId text = 0;
   StackId stack = 0;
-  StackId related = 0;  // where the capture began, or where the timer's start was recorded
-  TextId reason = 0;    // why the capture failed
+  StackId related = 0;  // where the capture began
+  TextId reason = 0;    // why the call failed
+  std::uint32_t subject = 0;
+  OperationId earlier = 0;
 };
 
 }  // namespace hip_check

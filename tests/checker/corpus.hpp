@@ -4,7 +4,8 @@
 //
 // "<- KIND" marks the line of each finding that the faulty variant must get, and "<- note" each
 // line that its notes must name. A program with no marks is right, and must be silent in both
-// variants. The build also includes them all in one executable, which takes the name first.
+// variants. "// Devices: 2" asks for two devices.
+// The build also includes them all in one executable, which takes the name first.
 #pragma once
 
 #include <hip/hip_runtime.h>
@@ -13,9 +14,11 @@
 
 #include <algorithm>
 #include <atomic>
+#include <chrono>
 #include <condition_variable>
 #include <cstdio>
 #include <cstring>
+#include <ctime>
 #include <future>
 #include <string>
 #include <thread>
@@ -52,6 +55,22 @@ inline std::vector<int> fetch(const int* d_data, int count = n) {
 inline bool device_holds(const int* d_data, int value, int count = n) {
   return all_are(fetch(d_data, count).data(), value, count);
 }
+
+// What `queue` gives to the stream, captured in global mode and ready to launch.
+struct Graph {
+  template <class Queue>
+  Graph(hipStream_t stream, const Queue& queue) {
+    hipGraph_t graph = nullptr;
+    HIP_CHECK(hipStreamBeginCapture(stream, hipStreamCaptureModeGlobal));
+    queue();
+    HIP_CHECK(hipStreamEndCapture(stream, &graph));
+    HIP_CHECK(hipGraphInstantiate(&executable, graph, nullptr, nullptr, 0));
+    HIP_CHECK(hipGraphDestroy(graph));
+  }
+  Graph(const Graph&) = delete;
+  ~Graph() { HIP_CHECK(hipGraphExecDestroy(executable)); }
+  hipGraphExec_t executable = nullptr;
+};
 
 struct Case {
   std::string name;

@@ -119,7 +119,7 @@ class Command(InFolder):
         self.assertRegex(done.stderr, r"^a\.hip:10: error: data race: the device-to-host copy .* "
                                       r"\[null-stream-race\]\n")
         finding, = self.read_json("out")["findings"]
-        self.assertEqual([note["line"] for note in finding["notes"]], [9, 2, 6])
+        self.assertEqual([note["line"] for note in finding["notes"]], [9, 2, 6, 8])
         self.assertTrue((ROOT / finding["lesson"]).is_dir())
         self.assertIn(f"\n  fix: {finding['fix']}\n", done.stderr)
         self.assertEqual(finding["mend"], finding["fix"], "release 1.0 has the key mend")
@@ -153,7 +153,7 @@ class Command(InFolder):
                             "int main() { int* p; hipMalloc(&p, 16); work(p); hipFree(p); }\n")
         done = self.check("a.hip", "b.cpp", "-I", "inc", "-DAT=-1", status=1)
         self.assertEqual(re.findall(r"^\S+:\d+", done.stderr, re.MULTILINE),
-                         ["inc/launch.h:1", "inc/launch.h:2", "b.cpp:3"])
+                         ["inc/launch.h:1", "inc/launch.h:2", "a.hip:2", "b.cpp:3"])
         self.assertIn("byte -4 of a buffer of 16 bytes", done.stderr)
 
     def test_a_kernel_from_one_file_is_launched_by_address_in_another(self):

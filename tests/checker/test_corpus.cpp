@@ -15,6 +15,7 @@ using namespace hip_check;
 struct Marks {
   std::multiset<std::pair<int, std::string>> findings;
   std::set<int> notes;
+  int devices = 1;
 };
 
 Marks marks_in(const fs::path& source) {
@@ -23,6 +24,7 @@ Marks marks_in(const fs::path& source) {
   std::ifstream file(source);
   int number = 1;
   for (std::string line; std::getline(file, line); ++number) {
+    if (line.rfind("// Devices: ", 0) == 0) marks.devices = std::stoi(line.substr(line.rfind(' ')));
     const size_t at = line.find(mark);
     if (at == std::string::npos) continue;
     const std::string kind = line.substr(at + mark.size());
@@ -39,7 +41,7 @@ bool matches(const Result& result, const fs::path& source, const Marks& expected
   Marks found;
   for (const Finding& finding : result.findings) {
     found.findings.emplace(line_of(finding.where), finding.kind);
-    for (const Note& note : finding.notes) found.notes.insert(line_of(note.where));
+    for (const Note& note : notes_with_callers(finding)) found.notes.insert(line_of(note.where));
   }
   if (expected.findings.empty() && exit_status_of(result) != 0) return false;
   return found.findings == expected.findings &&
@@ -52,6 +54,7 @@ bool passes(const Program& program, const fs::path& source, bool faulty, int run
   RunOptions options;
   options.arguments = {source.stem()};
   if (faulty) options.arguments.emplace_back("faulty");
+  options.environment = {"HIP_LESSONS_CPU_DEVICES=" + std::to_string(marks_in(source).devices)};
   options.capture_output = true;
   options.timeout_s = 60;
   if (!expected.findings.empty() && expected.findings.begin()->second == "deadlock")

@@ -68,6 +68,7 @@ void test_launches() {
   expect_text("int n = 1'0; char c = '\"'; k<<<1, 1>>>();", "hip_cpu::launch");
   expect_text("# 40 \"a b.hip\" 2\r\n\r\nk\r\n<<<1, 1>>>();", "\"a b.hip\", 41,");
   expect_text("\xEF\xBB\xBFk<<<1, 1>>>();", "\"k\"");
+  expect_text(R"(\U000000e9t\u00e9<<<1, 1>>>();)", R"("\U000000e9t\u00e9")");
   expect_text("k<<<1, 1>>>(__null, f(__null));", "(nullptr, f(__null))");
 }
 

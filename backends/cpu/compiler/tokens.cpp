@@ -20,6 +20,11 @@ bool has_at(std::string_view source, size_t at, std::string_view text) {
   return at <= source.size() && source.substr(at, text.size()) == text;
 }
 
+// g++ writes a letter beyond ASCII as \U and eight digits when it preprocesses a name.
+bool is_word_at(std::string_view source, size_t at) {
+  return in_word(source[at]) || has_at(source, at, "\\U") || has_at(source, at, "\\u");
+}
+
 size_t past(std::string_view source, std::string_view closer, size_t from) {
   const size_t found = source.find(closer, from);
   return found == npos ? source.size() : found + closer.size();
@@ -50,10 +55,10 @@ size_t end_of_token(std::string_view source, size_t start) {
   const char first = source[start];
   if (first == '"' || first == '\'') return end_of_quote(source, start);
   if (has_at(source, start, "::") || has_at(source, start, "->")) return start + 2;
-  if (!in_word(first)) return start + 1;
+  if (!is_word_at(source, start)) return start + 1;
   size_t at = start;
   const auto in_number = [&](char c) { return is_digit(first) && (c == '\'' || c == '.'); };
-  while (at < source.size() && (in_word(source[at]) || in_number(source[at]))) ++at;
+  while (at < source.size() && (is_word_at(source, at) || in_number(source[at]))) ++at;
   const std::string_view word = source.substr(start, at - start);
   const bool raw = word == "R" || word == "LR" || word == "uR" || word == "UR" || word == "u8R";
   return raw && has_at(source, at, "\"") ? end_of_raw_string(source, at) : at;
@@ -113,7 +118,7 @@ void Tokens::pair_brackets() {
 }
 
 bool Tokens::is_identifier(Index i) const {
-  return contains(i) && in_word((*this)[i][0]) && !is_literal(i);
+  return contains(i) && is_word_at((*this)[i], 0) && !is_literal(i);
 }
 
 bool Tokens::is_literal(Index i) const {
@@ -190,9 +195,10 @@ std::string Tokens::result() {
 
 std::string quoted(std::string_view text) {
   std::string literal = "\"";
-  for (const char c : text) {
-    if (c == '"' || c == '\\') literal += '\\';
-    literal += c;
+  for (size_t at = 0; at < text.size(); ++at) {
+    // The compiler turns \U and its digits back into the letter.
+    if (text[at] == '"' || (text[at] == '\\' && !is_word_at(text, at))) literal += '\\';
+    literal += text[at];
   }
   return literal + '"';
 }
