@@ -2,7 +2,7 @@
 //
 // side_by_side() processes four separate arrays of n elements. Its results are right, but the
 // kernels run one after another. Let all four run at the same time, and return only when all are
-// done. Fill the four gaps.
+// done. Destroy every stream that you create. Fill the four gaps.
 #include <hip/hip_runtime.h>
 
 #include <cstddef>

@@ -4,7 +4,8 @@
 // host. Every copy uses hipMemcpyAsync, the loop has no synchronize call, and the sum is right. Yet
 // it is no faster than with one stream.
 //
-// Find out why, and fix it, so that one chunk can be copied while another is computed.
+// Find out why, and fix it, so that one chunk can be copied while another is computed. Keep one
+// chunk per stream, and release any memory that you allocate or register.
 #include <hip/hip_runtime.h>
 
 #include <cstddef>

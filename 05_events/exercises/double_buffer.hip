@@ -5,7 +5,7 @@
 // added. As it stands, nothing keeps the two streams in order.
 //
 // Order them with events. The host must not wait: double_buffer() only queues the work, and its
-// caller waits. Fill the six gaps.
+// caller waits. Destroy every event that you create. Fill the six gaps.
 #include <hip/hip_runtime.h>
 
 #include <cstddef>

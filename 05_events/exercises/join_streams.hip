@@ -5,6 +5,7 @@
 // they sometimes include a part that was not yet processed.
 //
 // Find out why, and fix it. The parts must still run side by side, and the host must not wait.
+// Destroy every event that you create.
 #include <hip/hip_runtime.h>
 
 #include <cstddef>

@@ -5,6 +5,7 @@
 // sometimes sees wrong values, and sometimes the program crashes.
 //
 // Find out why, and fix it. apply_weights() must still return without waiting for its kernel.
+// It must leave no host memory pinned: unregister what it registers, and free what it allocates.
 #include <hip/hip_runtime.h>
 
 #include <cstddef>

@@ -2,8 +2,8 @@
 //
 // stream_in() must bring n elements from a file to d_data, and return when they are there. The
 // file is too large to pin, so it goes piece by piece through two small pinned (page-locked)
-// buffers. The host should read the next piece while the last one is being uploaded. Fill the four
-// gaps.
+// buffers. The host should read the next piece while the last one is being uploaded. Free the
+// buffers at the end. Fill the four gaps.
 #include <hip/hip_runtime.h>
 
 #include <algorithm>

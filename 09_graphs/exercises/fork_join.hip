@@ -2,7 +2,8 @@
 //
 // One step processes two arrays and then adds them up. build_step() must return that step as an
 // executable graph, without running it; the harness launches it many times. Within the graph, the
-// two arrays must be processed side by side. Fill the five gaps.
+// two arrays must be processed side by side. Destroy every stream and event that you create.
+// Fill the five gaps.
 #include <hip/hip_runtime.h>
 
 #include <cstddef>

@@ -87,6 +87,29 @@ class HalfRightAnswers(Attempt):
                          ("HIP_CHECK(hipHostUnregister(h_weights.data()));", ""))
         self.assert_grade("send_weights", text, "failed", "leak", "never unregistered")
 
+    def test_a_sum_that_needs_64_lanes(self):
+        text = self.edit(self.solution("block_sums"),
+                         ("    __syncthreads();",
+                          "    if (half > 64) __syncthreads(); else __syncwarp();"))
+        self.assert_grade("block_sums", text, "failed", "missing-barrier", "but not of 32")
+
+    def test_three_of_four_chunks_in_one_stream(self):
+        text = self.edit(self.solution("in_chunks"), ("streams[k]", "streams[k / 3]"))
+        self.assert_grade("in_chunks", text, "failed", "no-overlap", "more than its share")
+
+    def test_two_of_three_parts_in_one_stream(self):
+        text = self.edit(self.solution("join_streams"), ("streams[part]", "streams[part / 2]"))
+        self.assert_grade("join_streams", text, "failed", "no-overlap", "One part waits")
+
+    def test_a_forgotten_last_wait_is_shown_in_the_learners_file(self):
+        text = self.edit(self.solution("in_chunks"),
+                         ("HIP_CHECK(hipStreamSynchronize(streams[k]))", "continue"))
+        output = self.assert_grade("in_chunks", text, "failed", "host-read-before-wait",
+                                   "fix: wait for it before")
+        line = re.search(r"in_chunks\.hip:(\d+): error: data race", output)
+        self.assertIn("hipMemcpyAsync(h_out", text.splitlines()[int(line[1]) - 1])
+        self.assertNotIn("harness", output)
+
     def test_equal_chunks_lose_the_remainder(self):
         text = self.edit(self.solution("in_chunks"),
                          ("n * (k + 1) / stream_count - first", "n / stream_count"))

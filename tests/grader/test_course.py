@@ -39,6 +39,14 @@ class WithoutMpi(CourseTest):
                 self.assertNotIn("STARTER", starter)
                 self.assertEqual("GAP 1" in starter, row["kind"] == "write")
 
+    def test_a_task_says_so_if_its_solution_has_to_release_something(self):
+        release = r"hip(?:Host)?Free|hipHostUnregister|hip(?:Stream|Event)Destroy"
+        for name in self.rows():
+            starter = self.starter(name)
+            if len(re.findall(release, self.solution(name))) > len(re.findall(release, starter)):
+                task = starter[:starter.index("#include")]
+                self.assertRegex(task, r"(?i)\b(free|unregister|destroy|release)\b", name)
+
     def test_sources_launch_with_chevrons_and_include_what_they_use(self):
         # The CPU backend's own headers would hide a missing one, which ROCm's may not.
         headers = {"size_t": "cstddef", "std::min": "algorithm", "std::max": "algorithm",

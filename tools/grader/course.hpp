@@ -12,8 +12,8 @@ namespace grader {
 // The machine that one graded run pretends to be.
 struct RunConfig {
   int devices = 1;
-  int wavefront = 64;
-  int ranks = 0;  // 0: no MPI
+  int wavefront = 0;  // 0: both widths
+  int ranks = 0;      // 0: no MPI
 };
 
 struct Exercise {

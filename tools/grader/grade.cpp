@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <functional>
 #include <optional>
 #include <random>
 #include <set>
@@ -35,20 +36,53 @@ std::string sentence_for(const Finding& finding) {
     return "The host used device memory. Reach it through copies and kernels, and call work() in a "
            "kernel only.";
   }
-  return "The checker found a mistake of the kind " + finding.kind +
-         ", which docs/checker.md explains.";
+  if (finding.kind == "leak") {
+    return "Something is left behind. Free, unregister or destroy all that you allocate, register "
+           "or create.";
+  }
+  return "The checker found a mistake of the kind " + finding.kind + ", which " +
+         hip_check::manual_page_of(finding.kind) + " explains.";
+}
+
+// The harness has used a buffer that the learner's code left in use. This moves the finding to the
+// learner's line, since the wait is missing there. Returns whether it was such a finding.
+bool blame_missing_wait(Finding& finding, const Path& file) {
+  const auto is_learners = [&](const hip_check::Note& note) {
+    return Path(note.where.file).filename() == file.filename();
+  };
+  const bool is_about_host = finding.kind == "host-read-before-wait" ||
+                             finding.kind == "host-write-before-wait" ||
+                             finding.kind == "relies-on-pageable-copy";
+  if (!is_about_host || is_learners({finding.where, ""})) return false;
+  std::vector<hip_check::Note>& notes = finding.notes;
+  notes.erase(std::remove_if(notes.begin(), notes.end(), std::not_fn(is_learners)), notes.end());
+  if (notes.empty()) return false;
+  finding.where = notes.front().where;
+  finding.message = "data race: " + notes.front().text.substr(0, notes.front().text.find(", on ")) +
+                    ", and its buffer is used by your caller before anything has waited for it";
+  notes.erase(notes.begin());
+  return true;
 }
 
 // The checker's findings of one severity, as a failing grade.
-std::optional<Grade> grade_findings(const Result& result, Severity severity) {
+std::optional<Grade> grade_findings(const Result& result, Severity severity, const Path& file) {
   constexpr int max_shown = 3;
   std::optional<Grade> grade;
   int count = 0;
-  for (const Finding& finding : result.findings) {
+  for (Finding finding : result.findings) {
     if (finding.severity != severity || tolerated_warnings.count(finding.kind)) continue;
-    if (!grade) grade = {"failed", finding.kind, sentence_for(finding)};
-    // The checker's fix is left out, because the task may forbid it. The hints take its place.
-    if (++count <= max_shown) grade->details += hip_check::diagnosis_of(finding);
+    // Grades have a name of their own for a failed call.
+    const std::string reason = finding.kind == "failed-call" ? "hip-error" : finding.kind;
+    if (!grade) grade = {"failed", reason, sentence_for(finding)};
+    if (++count > max_shown) continue;
+    const bool lacks_wait = blame_missing_wait(finding, file);
+    // The checker's own fix is left out, because the task may forbid it. The hints take its place.
+    grade->details += hip_check::diagnosis_of(finding);
+    if (lacks_wait) {
+      grade->details +=
+          "  fix: wait for it before you hand the buffer on or return, with "
+          "hipStreamSynchronize or hipEventSynchronize\n";
+    }
   }
   if (grade && count > max_shown)
     grade->details += support::format("and %d more\n", count - max_shown);
@@ -56,7 +90,7 @@ std::optional<Grade> grade_findings(const Result& result, Severity severity) {
 }
 
 // The grade of a run that did not reach its end. What the checker saw before may be the cause.
-std::optional<Grade> grade_abnormal_exit(const Result& result, double timeout_s) {
+std::optional<Grade> grade_abnormal_exit(const Result& result, const Path& file, double timeout_s) {
   Grade grade;
   if (result.outcome == Outcome::timed_out) {
     grade = {"timed-out", "time-limit",
@@ -80,7 +114,7 @@ std::optional<Grade> grade_abnormal_exit(const Result& result, double timeout_s)
   } else {
     return {};
   }
-  if (const std::optional<Grade> found = grade_findings(result, Severity::error)) {
+  if (const std::optional<Grade> found = grade_findings(result, Severity::error, file)) {
     grade.reason = found->reason;
     grade.details += found->details;
   }
@@ -106,7 +140,7 @@ std::optional<Grade> grade_results(const Result& result, const Fields& report, i
 
 // Returns nothing if the run was right.
 std::optional<Grade> grade_run(const Exercise& exercise, const hip_check::Program& program,
-                               const RunConfig& config, double timeout_s) {
+                               const Path& file, const RunConfig& config, double timeout_s) {
   const support::TemporaryFolder folder("hip-grader");
   const Path report = folder / "report";
   support::create_file(report, "");
@@ -122,10 +156,10 @@ std::optional<Grade> grade_run(const Exercise& exercise, const hip_check::Progra
   options.capture_output = true;
   const Result result = program.run(options);
 
-  if (auto grade = grade_abnormal_exit(result, timeout_s)) return grade;
-  if (auto grade = grade_findings(result, Severity::error)) return grade;
+  if (auto grade = grade_abnormal_exit(result, file, timeout_s)) return grade;
+  if (auto grade = grade_findings(result, Severity::error, file)) return grade;
   if (auto grade = grade_results(result, Fields(report), config.ranks)) return grade;
-  if (auto grade = grade_findings(result, Severity::warning)) return grade;
+  if (auto grade = grade_findings(result, Severity::warning, file)) return grade;
   if (const std::optional<RuleViolation> violation =
           find_violation(exercise.rules, result.operations)) {
     return Grade{"failed", violation->reason,
@@ -160,8 +194,16 @@ Grade grade_file(const Exercise& exercise, const Path& file, const Path& root, d
             "functions' names and parameters, and add no main().",
             first_lines(program.compiler_output(), 20)};
   }
-  for (const RunConfig& config : exercise.runs) {
-    if (auto grade = grade_run(exercise, program, config, timeout_s)) return *grade;
+  for (RunConfig config : exercise.runs) {
+    const bool at_both_widths = config.wavefront == 0;
+    if (at_both_widths) config.wavefront = 64;
+    if (auto grade = grade_run(exercise, program, file, config, timeout_s)) return *grade;
+    if (!at_both_widths) continue;
+    config.wavefront = 32;
+    if (auto grade = grade_run(exercise, program, file, config, timeout_s)) {
+      grade->sentence = "It passes with wavefronts of 64 lanes, but not of 32. " + grade->sentence;
+      return *grade;
+    }
   }
   return {"passed", "",
           exercise.rules.empty()

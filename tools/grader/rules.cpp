@@ -17,7 +17,9 @@ using Operations = std::vector<const Operation*>;
 const std::map<std::string, Rule::Test> tests = {{"overlap", Rule::Test::overlap},
                                                  {"in-flight", Rule::Test::in_flight},
                                                  {"independent", Rule::Test::independent},
-                                                 {"ordered", Rule::Test::ordered}};
+                                                 {"ordered", Rule::Test::ordered},
+                                                 {"chain", Rule::Test::chain},
+                                                 {"spread", Rule::Test::spread}};
 
 // The kernels of harness.hpp, by their names in a rule.
 const std::map<std::string, std::string> markers = {{"returned", "harness_returned"},
@@ -105,8 +107,43 @@ class Call {
   std::vector<std::vector<bool>> ancestors_;
 };
 
+// Chunks differ by an element or so, which must not decide a grade.
+constexpr double tolerance = 0.95;
+
 // Copies count by their bytes and kernels by their threads, so that a few tiny ones cannot stand in
 // for the real work.
+double weight_of(const Operation* operation) {
+  return std::max<double>(operation->bytes + operation->threads, 1);
+}
+
+// Each operation's part of the whole, in which each kind of operation counts the same.
+std::vector<double> shares_of(const Operations& operations) {
+  std::map<std::string, double> totals;
+  for (const Operation* each : operations) totals[each->kind] += weight_of(each);
+  std::vector<double> shares;
+  for (const Operation* each : operations) {
+    shares.push_back(weight_of(each) / totals[each->kind] / static_cast<double>(totals.size()));
+  }
+  return shares;
+}
+
+// The largest part of the operations that lies in one chain, or for `spread` in one stream.
+double largest_share(const Rule& rule, const Call& call, const Operations& operations) {
+  std::vector<double> up_to = shares_of(operations);
+  double largest = 0;
+  for (size_t last = 0; last < operations.size(); ++last) {
+    double before = 0;
+    for (size_t k = 0; k < last; ++k) {
+      const bool is_linked = rule.test == Rule::Test::chain
+                                 ? call.before(operations[k], operations[last])
+                                 : operations[k]->stream == operations[last]->stream;
+      if (is_linked) before = std::max(before, up_to[k]);
+    }
+    largest = std::max(largest, up_to[last] += before);
+  }
+  return largest;
+}
+
 bool enough_overlap(const Rule& rule, const Call& call, const Operations& firsts,
                     const Operations& seconds) {
   double total = 0, overlapping = 0;
@@ -115,12 +152,10 @@ bool enough_overlap(const Rule& rule, const Call& call, const Operations& firsts
       if (b > a) return !call.before(a, b);
       return b < a && rule.test == Rule::Test::overlap && !call.before(b, a);
     };
-    const double weight = std::max<double>(a->bytes + a->threads, 1);
-    total += weight;
-    if (std::any_of(seconds.begin(), seconds.end(), runs_beside)) overlapping += weight;
+    total += weight_of(a);
+    if (std::any_of(seconds.begin(), seconds.end(), runs_beside)) overlapping += weight_of(a);
   }
-  // Chunks differ by an element or so, which must not decide a grade.
-  return total > 0 && overlapping >= 0.95 * rule.fraction * total;
+  return total > 0 && overlapping >= tolerance * rule.fraction * total;
 }
 
 std::string explain_any_order(const Call& call, const Operations& firsts,
@@ -136,6 +171,10 @@ std::string explain_any_order(const Call& call, const Operations& firsts,
 
 std::optional<RuleViolation> check_rule(const Rule& rule, const Call& call) {
   const Operations firsts = call.select(rule.first), seconds = call.select(rule.second);
+  if (rule.test == Rule::Test::chain || rule.test == Rule::Test::spread) {
+    if (tolerance * largest_share(rule, call, firsts) <= rule.fraction) return {};
+    return RuleViolation{"no-overlap", rule.sentence, explain_any_order(call, firsts, firsts)};
+  }
   size_t ordered_pairs = 0;
   for (const Operation* a : firsts) {
     for (const Operation* b : seconds) ordered_pairs += call.before(a, b);
@@ -164,10 +203,16 @@ Rule::Rule(const std::string& text) {
     throw std::runtime_error("expected 'rule: TEST [FRACTION] FIRST SECOND | SENTENCE': " + text);
   }
   test = tests.at(words[0]);
-  first = words[words.size() - 2];
+  const bool has_one_side = test == Test::chain || test == Test::spread;
+  if (has_one_side && words.size() != 3) {
+    throw std::runtime_error("expected 'rule: " + words[0] +
+                             " FRACTION FIRST | SENTENCE': " + text);
+  }
   second = words.back();
+  first = has_one_side ? second : words[words.size() - 2];
   sentence = text.substr(bar + 3);
-  if (words.size() == 4) fraction = support::parse_number(words[1], 0, 1).value_or(0);
+  if (words.size() == 4 || has_one_side)
+    fraction = support::parse_number(words[1], 0, 1).value_or(0);
   if (fraction == 0) throw std::runtime_error("FRACTION must be above 0 and at most 1: " + text);
   for (const std::string& selector : {first, second}) {
     if (!markers.count(selector) && !kinds.count(selector)) {

@@ -10,13 +10,14 @@
 namespace grader {
 
 struct Rule {
-  enum class Test { overlap, in_flight, independent, ordered };
+  enum class Test { overlap, in_flight, independent, ordered, chain, spread };
 
-  // Parses "TEST [FRACTION] FIRST SECOND | SENTENCE", or throws.
+  // Parses "TEST [FRACTION] FIRST SECOND | SENTENCE", or throws. The last two tests have a
+  // FRACTION and no SECOND.
   explicit Rule(const std::string& text);
 
   Test test = Test::overlap;
-  double fraction = 0.5;  // of the first operations, for overlap and in_flight
+  double fraction = 0.5;  // of the first operations, for the tests that count them
   std::string first, second;
   std::string sentence;  // what to tell a learner who breaks it
 };
