@@ -34,7 +34,8 @@ set(HIP_LESSONS_CPU_CONTEXT_LIBRARY "${context_library}" CACHE INTERNAL "")
 
 add_library(hip_lessons_cpu STATIC
   runtime/block.cpp runtime/call.cpp runtime/copy.cpp runtime/device.cpp runtime/fault.cpp runtime/graph.cpp runtime/launch.cpp
-  runtime/memory.cpp runtime/order.cpp runtime/scheduler.cpp runtime/settings.cpp runtime/stream.cpp)
+  runtime/memory.cpp runtime/order.cpp runtime/scheduler.cpp runtime/settings.cpp runtime/stream.cpp
+  runtime/variables.cpp)
 add_library(hip_lessons::cpu ALIAS hip_lessons_cpu)
 target_include_directories(hip_lessons_cpu PUBLIC
                            "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
@@ -48,6 +49,8 @@ endif()
 
 add_library(hip_lessons_rewriter STATIC compiler/compile.cpp compiler/rewriter.cpp
                                         compiler/tokens.cpp)
+target_sources(hip_lessons_rewriter PRIVATE compiler/device_variables.cpp
+               compiler/dropped_statuses.cpp compiler/syntax.cpp)
 target_include_directories(hip_lessons_rewriter PUBLIC
                            "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/compiler>")
 target_link_libraries(hip_lessons_rewriter PUBLIC hip_lessons_support)

@@ -117,10 +117,12 @@ void add_findings(const Run& run, std::vector<Finding>& findings) {
   find_races(run, findings);
   find_kernel_mistakes(run, findings);
   find_call_mistakes(run, findings);
+  find_failed_calls(run, findings);
   find_graph_mistakes(run, findings);
   find_timing_mistakes(run, findings);
   find_memory_mistakes(run, findings);
   find_serialization(run, findings);
+  number_causes(run, findings);
 }
 
 void sort_and_deduplicate(std::vector<Finding>& findings) {

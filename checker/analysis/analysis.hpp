@@ -39,9 +39,13 @@ void find_races(const Run& run, std::vector<Finding>& findings);
 void find_kernel_mistakes(const Run& run, std::vector<Finding>& findings);
 void find_memory_mistakes(const Run& run, std::vector<Finding>& findings);
 void find_call_mistakes(const Run& run, std::vector<Finding>& findings);
+void find_failed_calls(const Run& run, std::vector<Finding>& findings);
 void find_graph_mistakes(const Run& run, std::vector<Finding>& findings);
 void find_timing_mistakes(const Run& run, std::vector<Finding>& findings);
 void find_serialization(const Run& run, std::vector<Finding>& findings);
+
+// Marks the findings at calls that failed, so that they are listed ahead of their consequences.
+void number_causes(const Run& run, std::vector<Finding>& findings);
 
 Finding use_after_free(const Run& run, const Access& access, BufferId buffer);
 

@@ -1,6 +1,5 @@
-// HIP calls made at the wrong time, errors that nobody fetched, and deadlocks.
+// HIP calls made at the wrong time or on the wrong device, and deadlocks.
 #include <algorithm>
-#include <map>
 #include <set>
 
 #include "analysis.hpp"
@@ -26,51 +25,52 @@ void find_refused_calls(const Run& run, std::vector<Finding>& findings) {
   }
 }
 
-// What the program did after a refused launch, or after a capture's first error.
-struct Failure {
-  const CallRecord* call;
-  bool fetched = false;
-  bool launched_again = false;  // a kernel was launched before the error was fetched
-};
-
-std::vector<Failure> follow_failures(const Log& log) {
-  std::vector<Failure> failures;
-  std::map<ThreadId, std::vector<std::size_t>> open;
-  for (const CallRecord& call : log.calls) {
-    std::vector<std::size_t>& pending = open[call.thread];
-    if (call.what == CallEvent::launch_failed || call.what == CallEvent::capture_broken) {
-      pending.push_back(failures.size());
-      failures.push_back({&call});
-    } else if (call.what == CallEvent::error_fetched) {
-      for (const std::size_t i : pending) failures[i].fetched = true;
-      pending.clear();
-    } else if (call.what == CallEvent::launched_after_error) {
-      for (auto i = pending.rbegin(); i != pending.rend() && !failures[*i].launched_again; ++i) {
-        failures[*i].launched_again = true;
-      }
-    }
-  }
-  return failures;
+Finding describe_missing_peer_access(const Run& run, const ViolationRecord& violation) {
+  const Access& access = violation.access;
+  const std::string own = std::to_string(run.log.operations.at(access.operation).device);
+  const std::string other = std::to_string(run.log.buffers.at(violation.buffer).device);
+  Finding finding =
+      make_finding("no-peer-access", run.queued_at(access),
+                   run.name_of(access) + " runs on device " + own + " and " + verb_of(access.use) +
+                       " memory of device " + other + ", without peer access");
+  finding.fix = "call hipSetDevice(" + own + ") before allocating, or hipDeviceEnablePeerAccess(" +
+                other + ", 0) on device " + own + ", or copy the data with hipMemcpyPeer";
+  run.note_access(finding, access);
+  run.note_queued(finding, access);
+  run.note_buffer(finding, violation.buffer);
+  return finding;
 }
 
-void find_failures(const Run& run, std::vector<Finding>& findings) {
+void find_missing_peer_access(const Run& run, std::vector<Finding>& findings) {
+  std::vector<const ViolationRecord*> found;
+  for (const ViolationRecord& violation : run.log.violations) {
+    if (violation.what == Violation::no_peer_access) found.push_back(&violation);
+  }
+  // In queue order, so that the same instance of a mistake is reported in every run.
+  std::stable_sort(found.begin(), found.end(), [](const auto* a, const auto* b) {
+    return a->access.operation < b->access.operation;
+  });
+  std::set<std::pair<StackId, StackId>> launches_and_allocations;
+  for (const ViolationRecord* violation : found) {
+    const StackId allocation = run.log.buffers.at(violation->buffer).stack;
+    if (launches_and_allocations.emplace(violation->access.origin, allocation).second) {
+      findings.push_back(describe_missing_peer_access(run, *violation));
+    }
+  }
+}
+
+void find_calls_that_cuda_refuses(const Run& run, std::vector<Finding>& findings) {
   std::set<StackId> seen;
-  for (const Failure& failure : follow_failures(run.log)) {
-    const CallRecord& call = *failure.call;
-    const std::string& text = run.log.texts.at(call.text);
-    if (call.what == CallEvent::launch_failed) {
-      if (failure.fetched || !seen.insert(call.stack).second) continue;
+  for (const CallRecord& call : run.log.calls) {
+    const std::string& reason = run.log.texts.at(call.reason);
+    if (call.what == CallEvent::tolerated_free && seen.insert(call.stack).second) {
+      findings.push_back(make_finding("hipfree-of-pinned", run.where(call.stack), reason));
+      run.note_buffer(findings.back(), call.subject);
+    } else if (call.what == CallEvent::tolerated_in_capture && seen.insert(call.stack).second) {
       findings.push_back(
-          make_finding("unchecked-launch", run.where(call.stack),
-                       "this launch failed (" + text + "), and its error was never checked"));
-    } else if (seen.insert(call.related ? call.related : call.stack).second) {
-      const bool handled = failure.fetched && !failure.launched_again && run.exited_cleanly;
-      findings.push_back(make_finding(
-          handled ? "handled-capture-error" : "forbidden-in-capture", run.where(call.stack),
-          "the capture fails at " + text + ": " + run.log.texts.at(call.reason)));
-      if (const Location began = run.where(call.related)) {
-        findings.back().notes.push_back({began, "the capture began here"});
-      }
+          make_finding("event-wait-in-capture", run.where(call.stack),
+                       "ROCm accepts this " + run.log.texts.at(call.text) + ", but " + reason));
+      findings.back().notes.push_back({run.where(call.related), "the capture began here"});
     }
   }
 }
@@ -113,7 +113,8 @@ void find_deadlock(const Run& run, std::vector<Finding>& findings) {
 
 void find_call_mistakes(const Run& run, std::vector<Finding>& findings) {
   find_refused_calls(run, findings);
-  find_failures(run, findings);
+  find_missing_peer_access(run, findings);
+  find_calls_that_cuda_refuses(run, findings);
   find_deadlock(run, findings);
 }
 

@@ -29,6 +29,13 @@ constexpr Kind of_call[] = {
     {"relies-on-pageable-copy", warning, "06_pinned_memory",
      "wait with hipStreamSynchronize or an event; with pinned (page-locked) memory, this is a data "
      "race"},
+    {"relies-on-blocking-upload", warning, "06_pinned_memory",
+     "call hipStreamSynchronize(nullptr) after the copy, or use hipMemcpyAsync on the stream that "
+     "needs the data"},
+    {"hipfree-of-pinned", warning, "06_pinned_memory",
+     "call hipHostFree, which works on every runtime"},
+    {"event-wait-in-capture", warning, "09_graphs",
+     "move it out of the capture; if another thread captures, use hipStreamCaptureModeThreadLocal"},
     {"idle-wait", warning, "05_events", "call hipEventRecord before the wait, or drop the wait"},
     {"use-after-free", error, "02_memory",
      "free it after its last use; queue hipFreeAsync in the same stream as that use, or after an "
@@ -40,6 +47,10 @@ constexpr Kind of_call[] = {
      "hipMemcpy takes the destination first; name the direction to match, or hipMemcpyDefault"},
     {"leak", warning, "02_memory",
      "call hipFree; hipHostFree for pinned memory; hipHostUnregister for registered memory"},
+    {"no-peer-access", error, "10_halo_exchange",
+     "allocate on the kernel's device, or call hipDeviceEnablePeerAccess"},
+    {"failed-call", error, "01_device_query",
+     "correct the call, and check the status of every call, as HIP_CHECK does"},
     {"unchecked-launch", error, "01_device_query",
      "correct the launch, and put HIP_CHECK(hipGetLastError()) after every launch"},
     {"elapsed-unrecorded", error, "05_events", "call hipEventRecord on both events first"},

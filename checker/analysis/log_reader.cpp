@@ -36,6 +36,7 @@ void add_record(Log& log, Tag tag, std::string_view bytes) {
   if (tag == Tag::edge) add_edge(log, parse<EdgeRecord>(bytes));
   if (tag == Tag::wait) log.waits.push_back({parse<WaitRecord>(bytes), log.last_operation(), {}});
   if (tag == Tag::call) log.calls.push_back(parse<CallRecord>(bytes));
+  if (tag == Tag::failure) log.failures.push_back(parse<FailureRecord>(bytes));
   if (tag == Tag::deadlock) log.deadlock.push_back(parse<DeadlockRecord>(bytes));
   if (tag == Tag::thread_edge) {
     log.thread_edges.push_back(

@@ -54,6 +54,7 @@ struct Log {
   std::vector<LoggedThreadEdge> thread_edges;
   std::vector<LoggedViolation> violations;
   std::vector<CallRecord> calls;
+  std::vector<FailureRecord> failures = {FailureRecord{}};
   std::vector<DeadlockRecord> deadlock;
 
   OperationId last_operation() const { return operations.size() - 1; }

@@ -175,9 +175,9 @@ void find_memory_mistakes(const Run& run, std::vector<Finding>& findings) {
   }
   // Memory is also unwritten when its writer was refused, or lost a race. That is no second
   // mistake.
-  const bool work_was_refused =
-      has_kind(findings, {"unchecked-launch", "copy-out-of-bounds", "wrong-copy-direction",
-                          "forbidden-in-capture", "use-after-free", "host-uses-device-memory"});
+  const bool work_was_refused = has_kind(
+      findings, {"unchecked-launch", "failed-call", "copy-out-of-bounds", "wrong-copy-direction",
+                 "forbidden-in-capture", "use-after-free", "host-uses-device-memory"});
   for (const LoggedViolation* violation : unwritten) {
     if (work_was_refused || !raced.insert(violation->buffer).second) continue;
     if (const auto finding = describe(run, *violation)) findings.push_back(*finding);

@@ -36,6 +36,23 @@ Race race_of(const ViolationRecord& violation) {
   return race;
 }
 
+// A hipMemcpy from pageable memory, which CUDA may return from before the data has arrived.
+bool is_blocking_upload(const Run& run, const Access& access) {
+  if (!is_queued(access)) return false;
+  const LoggedOperation& operation = run.log.operations.at(access.operation);
+  const std::string& call = run.log.texts.at(operation.name);
+  return operation.work == Work::upload && operation.pageable &&
+         call.find("Async") == std::string::npos && call != "hipMemcpyWithStream";
+}
+
+bool is_harmless(const Run& run, const Race& race) {
+  // Every runtime has read the source by the time the call returns.
+  if (race.hidden_by_pageable && is_blocking_upload(run, race.early))
+    return !is_write(race.early.use);
+  return race.early.use == AccessType::allocate && !is_queued(race.late) &&
+         race.late.use == AccessType::free;
+}
+
 // One missing wait makes a line race with everything that it should have followed. Of those races,
 // this keeps the earliest, paired with the closest access before it.
 std::vector<Race> representative_races(const Run& run) {
@@ -47,7 +64,8 @@ std::vector<Race> representative_races(const Run& run) {
   };
   std::vector<Race> races;
   for (const ViolationRecord& violation : run.log.violations) {
-    if (violation.what <= Violation::race_hidden_by_pageable) races.push_back(race_of(violation));
+    if (violation.what > Violation::race_hidden_by_pageable) continue;
+    if (const Race race = race_of(violation); !is_harmless(run, race)) races.push_back(race);
   }
   std::sort(races.begin(), races.end(),
             [&](const Race& a, const Race& b) { return rank(a) < rank(b); });
@@ -189,7 +207,10 @@ class Events {
 
 // Sets `cause` to the notes that explain the kind.
 const char* kind_of(const Run& run, const Race& race, Events& events, std::vector<Note>& cause) {
-  if (race.hidden_by_pageable) return "relies-on-pageable-copy";
+  if (race.hidden_by_pageable) {
+    return is_blocking_upload(run, race.early) ? "relies-on-blocking-upload"
+                                               : "relies-on-pageable-copy";
+  }
   if (race.early.role == Role::mpi_request) return "mpi-buffer-in-use";
   auto explanation = events.explain(race.late, race.early);
   if (!explanation && is_queued(race.late)) explanation = events.explain(race.early, race.late);
@@ -224,6 +245,11 @@ std::string message_of(const Run& run, const Race& race, const std::string& kind
           ? "the function called here returns, which frees a local variable"
           : side(race.late) + " " + verb_of(race.late.use) + " " + run.memory_of(race.buffer);
   const std::string facts = action + " that " + side(race.early) + " " + verb_of(race.early.use);
+  if (kind == "relies-on-blocking-upload") {
+    return facts +
+           "; that is safe on ROCm, but on CUDA a copy from pageable memory may return before the "
+           "data has arrived";
+  }
   if (race.hidden_by_pageable) {
     return facts + "; they are ordered only because a copy of pageable memory blocks the host";
   }
@@ -239,9 +265,53 @@ std::string message_of(const Run& run, const Race& race, const std::string& kind
   return data_race + (both_queued ? ", and nothing orders them" : ", without waiting for it");
 }
 
+// The wait that would have ordered the two sides, if every runtime made it.
+const LoggedWait* unpromised_wait_between(const Run& run, const Race& race) {
+  if (!is_queued(race.early) || race.hidden_by_pageable) return nullptr;
+  const std::vector<LoggedOperation>& operations = run.log.operations;
+  const auto covers = [&](OperationId id) {
+    return id >= race.early.operation &&
+           operations.at(id).device == operations.at(race.early.operation).device;
+  };
+  for (const LoggedWait& wait : run.log.waits) {
+    if (wait.caveat && 2 * std::uint64_t{wait.follows} < place_in_queue(race.late) &&
+        std::any_of(wait.operations.begin(), wait.operations.end(), covers)) {
+      return &wait;
+    }
+  }
+  return nullptr;
+}
+
+// Where a call looks as if it waited, says on which runtimes it does not.
+void explain_missing_wait(const Run& run, const Race& race, Finding& finding) {
+  if (const LoggedWait* wait = unpromised_wait_between(run, race)) {
+    const std::string& caveat = run.log.texts.at(wait->caveat);
+    if (run.where(wait->stack) == finding.where) {
+      finding.message += "; " + caveat;
+      finding.fix =
+          "call hipStreamSynchronize first, or queue hipFreeAsync after the last use of memory "
+          "from hipMallocAsync";
+    } else {
+      finding.notes.push_back({run.where(wait->stack), caveat});
+    }
+  }
+  if (is_queued(race.early) &&
+      run.log.texts.at(run.log.operations.at(race.early.operation).name) == "hipMemcpyPeer") {
+    finding.message += "; hipMemcpyPeer returns before it is done, on ROCm 6, ROCm 7 and CUDA";
+  }
+}
+
+// Whether the host freed HIP's memory with a call that here did not wait for the use either.
+bool free_may_overtake(const Run& run, const Race& race) {
+  const LoggedBuffer& buffer = run.log.buffers.at(race.buffer);
+  return race.late.use == AccessType::free && race.late.site == buffer.freed_at &&
+         (buffer.memory == Memory::device || buffer.memory == Memory::managed) &&
+         is_queued(race.early) && !race.hidden_by_pageable && !unpromised_wait_between(run, race);
+}
+
 Finding describe(const Run& run, const Race& race, Events& events) {
-  // hipFreeAsync that overtakes a use is the same mistake whichever ran first.
-  if (is_queued(race.late) && race.late.use == AccessType::free) {
+  // A free that overtakes a use is the same mistake whichever ran first.
+  if ((is_queued(race.late) && race.late.use == AccessType::free) || free_may_overtake(run, race)) {
     return use_after_free(run, race.early, race.buffer);
   }
   if (is_queued(race.early) && race.early.use == AccessType::free) {
@@ -255,6 +325,7 @@ Finding describe(const Run& run, const Race& race, Events& events) {
   if (is_queued(race.late)) run.note_queued(finding, race.late);
   if (run.where(race.early) != run.where(race.late)) run.note_access(finding, race.early);
   finding.notes.insert(finding.notes.end(), cause.begin(), cause.end());
+  explain_missing_wait(run, race, finding);
   run.note_buffer(finding, race.buffer);
   for (const Access& side : {race.late, race.early}) {
     if (is_queued(side)) run.note_stream(finding, side.operation);

@@ -99,6 +99,7 @@ void add_operations(const Run& run, std::int64_t origin_ns, std::vector<Operatio
   const auto pass_waits = [&](std::size_t count, OperationId before) {
     for (; next_wait < count && log.waits[next_wait].follows < before; ++next_wait) {
       const LoggedWait& wait = log.waits[next_wait];
+      if (wait.caveat) continue;
       for (const OperationId id : wait.operations) {
         threads[wait.thread].add(log, wait.thread, id, wait);
       }

@@ -67,7 +67,8 @@ enum class Violation : std::uint8_t {
   unwritten_read,
   elapsed_unrecorded,
   elapsed_unfinished,
-  call_in_callback
+  call_in_callback,
+  no_peer_access
 };
 
 struct ViolationRecord {

@@ -31,6 +31,11 @@ struct Heap {
   }
 };
 
+struct DeviceBuffers {
+  std::mutex mutex;
+  std::map<BufferId, int> devices;
+};
+
 Memory memory_of(hip_cpu::MemoryKind kind) {
   switch (kind) {
     case hip_cpu::MemoryKind::device:
@@ -101,9 +106,14 @@ Range extent_of(const hip_cpu::Region& region) {
 void add_allocation(const hip_cpu::Allocation& allocation, const char* call, StackId stack) {
   const Range range{address_of(allocation.address), allocation.bytes};
   const Memory memory = memory_of(allocation.kind);
-  const BufferId buffer = append(BufferRecord{memory, range.start, range.bytes, stack,
-                                              text_id(allocation.name ? allocation.name : call),
-                                              text_id(allocation.site.file), allocation.site.line});
+  const BufferId buffer = append(BufferRecord{
+      memory, range.start, range.bytes, stack, text_id(allocation.name ? allocation.name : call),
+      text_id(allocation.site.file), allocation.site.line, allocation.device});
+  if (memory == Memory::device) {
+    DeviceBuffers& buffers = singleton<DeviceBuffers>();
+    const std::lock_guard lock(buffers.mutex);
+    buffers.devices[buffer] = allocation.device;
+  }
   if (memory == Memory::registered) return relabel_memory(range, buffer, memory);
   reset_memory(range, {buffer, memory, Zone::inside, memory == Memory::device ? buffer : 0});
   if (allocation.name) return;
@@ -122,6 +132,14 @@ void end_allocation(Range range) {
   // Up to the page's end, in the guard, so that dead memory takes no shadow words.
   range.bytes += -range.end() % ShadowPage::bytes;
   reset_memory(range, {label.buffer, label.memory, Zone::freed});
+}
+
+bool is_out_of_reach(const Actor& actor, BufferId buffer) {
+  if (actor.unreachable_devices == 0) return false;
+  DeviceBuffers& buffers = singleton<DeviceBuffers>();
+  const std::lock_guard lock(buffers.mutex);
+  const auto found = buffers.devices.find(buffer);
+  return found != buffers.devices.end() && (actor.unreachable_devices >> found->second & 1) != 0;
 }
 
 void add_heap_block(Range block, const char* call, Caller caller) {

@@ -20,6 +20,9 @@ void add_allocation(const hip_cpu::Allocation& allocation, const char* call, Sta
 void log_free(const hip_cpu::Allocation& allocation, StackId stack);
 void end_allocation(Range range);
 
+// Whether the actor is a kernel, and the buffer on another device to which it has no peer access.
+bool is_out_of_reach(const Actor& actor, BufferId buffer);
+
 // `block` has come from malloc or new.
 void add_heap_block(Range block, const char* call, Caller caller);
 // Before free or delete. False if that must not go ahead: it is no heap block, or is in use.

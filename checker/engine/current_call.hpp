@@ -12,7 +12,6 @@ namespace hip_check {
 struct CurrentCall {
   const char* name;  // null between calls
   StackId known_stack;
-  bool error_pending;       // logged, and not yet fetched
   OperationId latest_work;  // the last kernel, copy, memset or callback that the thread queued
   StackId clock_reader;     // the last call to read a clock since the last HIP call
 

@@ -5,6 +5,7 @@
 #include <mutex>
 #include <unordered_map>
 
+#include "buffers.hpp"
 #include "log.hpp"
 
 namespace hip_check {
@@ -111,7 +112,8 @@ bool report_if_forbidden(const Label& label, ViolationRecord violation) {
     violation.what = Violation::out_of_bounds;
   } else if (label.zone == Zone::freed) {
     violation.what = Violation::use_after_free;
-  } else if (on_device && is_host_side(violation.access.role)) {
+  } else if (on_device && is_host_side(violation.access.role) &&
+             violation.access.use != AccessType::free) {
     violation.what = Violation::host_uses_device;
   } else {
     return false;
@@ -126,6 +128,9 @@ bool report_if_forbidden(const Label& label, ViolationRecord violation) {
 void add_access(History& history, const VectorClock& common_past, const Actor& actor,
                 ViolationRecord violation) {
   const Access& access = violation.access;
+  if (is_out_of_reach(actor, history.label.buffer)) {
+    report({Violation::no_peer_access, access, {}, history.label.buffer});
+  }
   const bool supersedes_earlier = access.use == AccessType::write && access.origin != 0 &&
                                   access.role != Role::mpi_request &&
                                   access.operation == oldest_unfinished();

@@ -28,6 +28,7 @@ enum class Tag : std::uint32_t {
   thread_edge,
   violation,
   call,
+  failure,
   deadlock
 };
 

@@ -10,6 +10,7 @@
 #include "accesses.hpp"
 #include "captures.hpp"
 #include "current_call.hpp"
+#include "failures.hpp"
 #include "kernel_observer.hpp"
 #include "locals.hpp"
 #include "log.hpp"
@@ -82,24 +83,29 @@ std::optional<WaitKind> wait_kind_of(hip_cpu::WaitKind kind) {
   }
 }
 
-// The streams, or the events, that the program has created and not yet destroyed.
+// The streams, or the events, that the program has created.
 class Handles {
  public:
   explicit Handles(const char* noun) : noun_(noun) {}
-  void add(hip_cpu::Id id) {
-    append(CallRecord{CallEvent::created, this_actor().thread, text_id(noun_),
-                      created_at_[id] = call.stack(), 0, 0, static_cast<std::uint32_t>(id)});
+  void add(hip_cpu::Id id, int device) {
+    histories_[id] = {call.stack(), 0, device};
+    append(CallRecord{CallEvent::created, this_actor().thread, text_id(noun_), call.stack(), 0, 0,
+                      static_cast<std::uint32_t>(id)});
   }
   void remove(hip_cpu::Id id) {
-    const auto found = created_at_.find(id);
-    if (found == created_at_.end()) return;
-    log_call(CallEvent::destroyed, noun_, found->second);
-    created_at_.erase(found);
+    const auto found = histories_.find(id);
+    if (found == histories_.end()) return;
+    log_call(CallEvent::destroyed, noun_, found->second.created);
+    found->second.destroyed = call.stack();
+  }
+  HandleHistory history_of(hip_cpu::Id id) const {
+    const auto found = histories_.find(id);
+    return found == histories_.end() ? HandleHistory{} : found->second;
   }
 
  private:
   const char* noun_;
-  std::unordered_map<hip_cpu::Id, StackId> created_at_;
+  std::unordered_map<hip_cpu::Id, HandleHistory> histories_;
 };
 
 std::uint64_t threads_of(const hip_cpu::KernelInfo* kernel) {
@@ -116,6 +122,36 @@ void report_call(Violation what, Range memory = {}) {
           text_id(call.name),
           memory.start,
           memory.bytes});
+}
+
+// The refusals that are kinds of finding of their own.
+std::optional<Violation> violation_of(const hip_cpu::Refusal& refusal) {
+  using Kind = hip_cpu::RefusalKind;
+  const Range memory = range_of(refusal.memory);
+  switch (refusal.kind) {
+    case Kind::unknown_pointer:
+      // So that the finding can name the heap block.
+      if (label_at(memory.start).buffer == 0 && heap_block_at(memory.start).bytes != 0) {
+        watch_if_unwatched({memory.start, 1}, pageable_buffer(memory));
+      }
+      return Violation::wrong_free;
+    case Kind::wrong_free:
+      return Violation::wrong_free;
+    case Kind::out_of_bounds:
+      return Violation::copy_out_of_bounds;
+    case Kind::wrong_direction:
+      // To the runtime, an address just outside a buffer is no device memory.
+      return label_at(memory.start).zone == Zone::guard ? Violation::copy_out_of_bounds
+                                                        : Violation::wrong_direction;
+    case Kind::elapsed_unrecorded:
+      return Violation::elapsed_unrecorded;
+    case Kind::elapsed_unfinished:
+      return Violation::elapsed_unfinished;
+    case Kind::call_in_callback:
+      return Violation::call_in_callback;
+    default:
+      return std::nullopt;
+  }
 }
 
 // The runtime knows the bounds of its own allocations, and these are the heap's.
@@ -137,82 +173,82 @@ void check_pageable_side(const hip_cpu::Region& region) {
 
 class Checker final : public KernelObserver {
  public:
+  Settings settings() const override {
+    Settings chosen = KernelObserver::settings();
+    chosen.follow_rocm = true;
+    return chosen;
+  }
+
   void call_began(const char* name) override {
     call.name = name;
     call.known_stack = call.clock_reader = 0;
     free_returned_locals();
   }
 
-  void call_ended(const char* name, hipError_t result) override {
+  void call_ended(const char*, hipError_t result) override {
     if (result == hipErrorNotReady) {
       Activity& activity = this_actor().activity;
       if (activity.polls % 1024 == 0 || activity.polled != 0) activity.site = call.stack();
       activity.polled = 0;
       Activity::count(activity.polls);
-    } else if (!call.error_pending) {
-      // Nothing to follow up.
-    } else if (result != hipSuccess &&
-               (call.is("hipGetLastError") || call.is("hipPeekAtLastError"))) {
-      log_call(CallEvent::error_fetched, name, 0);
-      call.error_pending = false;
-    } else if (result == hipSuccess && call.is("hipLaunchKernel")) {
-      log_call(CallEvent::launched_after_error, name, 0);
     }
+    pass_status(result);
     call.name = nullptr;
   }
 
   void refused(const hip_cpu::Refusal& refusal) override {
-    using Kind = hip_cpu::RefusalKind;
-    const Range memory = range_of(refusal.memory);
-    switch (refusal.kind) {
-      case Kind::unknown_pointer:
-        if (label_at(memory.start).buffer == 0 && heap_block_at(memory.start).bytes != 0) {
-          watch_if_unwatched({memory.start, 1}, pageable_buffer(memory));
-        }
-        return report_call(Violation::wrong_free, memory);
-      case Kind::wrong_free:
-        return report_call(Violation::wrong_free, memory);
-      case Kind::out_of_bounds:
-        return report_call(Violation::copy_out_of_bounds, memory);
-      case Kind::wrong_direction:
-        // To the runtime, an address just outside a buffer is no device memory.
-        if (label_at(memory.start).zone == Zone::guard) {
-          return report_call(Violation::copy_out_of_bounds, memory);
-        }
-        return report_call(Violation::wrong_direction, memory);
-      case Kind::elapsed_unrecorded:
-        return report_call(Violation::elapsed_unrecorded);
-      case Kind::elapsed_unfinished:
-        return report_call(Violation::elapsed_unfinished);
-      case Kind::call_in_callback:
-        return report_call(Violation::call_in_callback);
-      case Kind::capture_violation:
-        call.error_pending = true;
-        return log_call(CallEvent::capture_broken, call.name, call.stack(),
-                        captures_.began_at(refusal.stream), refusal.reason);
-      default:
-        if (!call.is("hipLaunchKernel")) return;
-        call.error_pending = true;
-        return log_call(CallEvent::launch_failed, refusal.reason, call.stack());
+    FailureRecord failure;
+    failure.reason = text_id(refusal.reason);
+    if (const std::optional<Violation> violation = violation_of(refusal)) {
+      report_call(*violation, range_of(refusal.memory));
+      failure.kind = FailureKind::violation;
+    } else if (refusal.kind == hip_cpu::RefusalKind::capture_violation) {
+      failure.kind = FailureKind::capture;
+      failure.capture = captures_.began_at(refusal.stream);
+    } else {
+      failure.stream = streams_.history_of(refusal.stream);
+      failure.event = events_.history_of(refusal.event);
+      failure.wanted_bytes = refusal.memory.bytes;
     }
+    explain_failure(failure);
   }
 
+  void tolerated(const hip_cpu::Refusal& refusal) override {
+    const bool frees = refusal.kind == hip_cpu::RefusalKind::wrong_free;
+    append(CallRecord{frees ? CallEvent::tolerated_free : CallEvent::tolerated_in_capture,
+                      this_actor().thread, text_id(call.name), call.stack(),
+                      captures_.began_at(refusal.stream), text_id(refusal.reason),
+                      label_at(address_of(refusal.memory.address)).buffer});
+  }
+
+  void peers_changed(int device, unsigned peers) override { peers_[device] = peers; }
+
   void allocated(const hip_cpu::Allocation& allocation) override {
+    uses_several_devices_ |= allocation.device != 0 && !allocation.name;
     add_allocation(allocation, call.name, allocation.name ? 0 : call.stack());
   }
 
   void freed(const hip_cpu::Allocation& allocation) override {
     log_free(allocation, call.stack());
-    if (!call.is("hipFreeAsync"))
-      end_allocation({address_of(allocation.address), allocation.bytes});
+    if (call.is("hipFreeAsync")) return;
+    const Range range{address_of(allocation.address), allocation.bytes};
+    // Most frees have waited for every use, which saves a pass over the buffer.
+    if (allocation.kind == hip_cpu::MemoryKind::stream_ordered || uses_several_devices_) {
+      record_access(this_actor(), range, AccessType::free, call.stack());
+    }
+    end_allocation(range);
   }
 
   void stream_created(const hip_cpu::StreamInfo& stream) override {
     using Kind = hip_cpu::StreamKind;
-    if (stream.kind == Kind::blocking || stream.kind == Kind::non_blocking) streams_.add(stream.id);
+    uses_several_devices_ |= stream.device != 0;
+    if (stream.kind == Kind::blocking || stream.kind == Kind::non_blocking)
+      streams_.add(stream.id, stream.device);
   }
   void stream_destroyed(const hip_cpu::StreamInfo& stream) override { streams_.remove(stream.id); }
-  void event_created(hip_cpu::Id event, unsigned) override { events_.add(event); }
+  void event_created(hip_cpu::Id event, unsigned) override {
+    events_.add(event, hip_cpu::current_device());
+  }
   void event_destroyed(hip_cpu::Id event) override {
     events_.remove(event);
     forget_event(event);
@@ -239,6 +275,11 @@ class Checker final : public KernelObserver {
                            now_ns(),
                            operation.stream.device};
     record.named_stream = record.stream;
+    if (operation.kernel) {
+      record.device = operation.kernel->device;
+      if (uses_several_devices_)
+        record.unreachable_devices = ~(1U << record.device | peers_[record.device]);
+    }
     if (operation.origin) {
       const Captures::Node& node = captures_.node_of(operation);
       record.graph_launch = std::exchange(record.stack, node.stack);
@@ -289,11 +330,15 @@ class Checker final : public KernelObserver {
     }
     const bool guaranteed = waiting != WaitKind::pageable_copy;
     append(WaitRecord{*waiting, host.thread, text_id(call.name), call.stack(),
-                      static_cast<std::uint32_t>(wait.event)});
+                      static_cast<std::uint32_t>(wait.event), text_id(wait.caveat)});
     for (const OperationId id : operations) {
       append(EdgeRecord{id, guaranteed ? Reason::host_wait : Reason::pageable});
     }
-    wait_for(host, operations, guaranteed);
+    if (wait.may_be_staged) {
+      wait_for_staged_copy(host, operations.at(0));
+    } else if (!wait.caveat) {
+      wait_for(host, operations, guaranteed);
+    }
   }
 
   void time_measured(const hip_cpu::Edge& start, const hip_cpu::Edge& stop) override {
@@ -342,6 +387,8 @@ class Checker final : public KernelObserver {
   Handles events_{"event"};
   std::deque<OperationId> operations_;
   Captures captures_;
+  std::unordered_map<int, unsigned> peers_;
+  bool uses_several_devices_ = false;
 };
 
 // Before the user's static constructors, which may call HIP.

@@ -173,6 +173,7 @@ Actor& begin_operation(OperationId id, Role role) {
   actor.role = role;
   actor.operation = id;
   actor.origin = operation.record.stack;
+  actor.unreachable_devices = operation.record.unreachable_devices;
   actor.clock = std::move(operation.clock);
   auto& slot = order->slot_of_stream.try_emplace(operation.record.stream, no_slot).first->second;
   order->take_slot(actor, slot);
@@ -208,6 +209,18 @@ void wait_for(Actor& host, const std::vector<OperationId>& operations, bool guar
     if (guaranteed) host.clock.join(found->second);
     if (!guaranteed) host.clock.join_incidentally(found->second);
   }
+  order->prune_common_past();
+}
+
+void wait_for_staged_copy(Actor& host, OperationId copy) {
+  Locked order;
+  const auto found = order->finished.find(copy);
+  if (found == order->finished.end()) return;
+  const Epoch own = order->beginnings[copy];
+  VectorClock before = found->second;
+  before.advance_to({own.slot, own.tick - 1});
+  host.clock.join(before);
+  host.clock.join_incidentally(found->second);
   order->prune_common_past();
 }
 

@@ -49,6 +49,7 @@ struct Actor {
   ThreadId thread = 0;
   std::atomic<OperationId> operation{0};
   StackId origin = 0;
+  unsigned unreachable_devices = 0;  // as in OperationRecord
   Epoch now;
   VectorClock clock;
   // A fence turns later flag stores into releases, and earlier flag loads into acquires.
@@ -79,6 +80,8 @@ void queue_operation(Actor& host, OperationId id, const OperationRecord& operati
 Actor& begin_operation(OperationId id, Role role);
 void end_operation(OperationId id);
 void wait_for(Actor& host, const std::vector<OperationId>& operations, bool guaranteed);
+// What came before the copy is guaranteed to have ended, and the copy itself only incidentally.
+void wait_for_staged_copy(Actor& host, OperationId copy);
 bool is_known_to_have_ended(const Actor& host, const std::vector<OperationId>& operations);
 // Whether anything that the operation did happens before what the host does next. A flag that a
 // running kernel has set counts too.

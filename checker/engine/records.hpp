@@ -25,6 +25,7 @@ struct BufferRecord {
   TextId name = 0;  // the call that allocated it, or the variable's name
   TextId file = 0;  // where a variable is declared
   int line = 0;
+  int device = 0;
 };
 
 struct FreedRecord {
@@ -66,6 +67,7 @@ struct OperationRecord {
   // that the program cannot know, so it goes by the name of the stream that it was captured on.
   StackId graph_launch = 0;
   std::uint32_t named_stream = 0;
+  unsigned unreachable_devices = 0;  // of a kernel: a bit for each whose memory it may not use
 };
 
 enum class Reason : std::uint8_t { stream_order, null_stream, event, graph, host_wait, pageable };
@@ -93,6 +95,7 @@ struct WaitRecord {
   TextId call = 0;
   StackId stack = 0;
   std::uint32_t event = 0;
+  TextId caveat = 0;  // if some runtime does not make this wait, which then orders nothing
 };
 
 // One host thread started another, or was joined by it.
@@ -105,10 +108,13 @@ struct ThreadEdgeRecord {
 // Something that matters only in the light of what the program does later.
 enum class CallEvent : std::uint8_t {
   returned,  // a function whose locals a copy used; the stack is that of its call
-  launch_failed,
+  // For these four, `subject` is the thread's latest failure.
   launched_after_error,
   error_fetched,
-  capture_broken,
+  error_fetched_at_once,  // by the thread's very next HIP call
+  status_dropped,
+  tolerated_free,  // of the pinned buffer `subject`. CUDA would refuse these two, for `reason`
+  tolerated_in_capture,
   beside_capture,   // the operation `subject` was queued during the thread's capture, outside it
   escaped_capture,  // likewise, and it shares a buffer with what was captured
   replayed_gone_memory,  // the buffer `subject`; `related` is where its copy was captured
@@ -125,14 +131,48 @@ enum class CallEvent : std::uint8_t {
 
 struct CallRecord {
   static constexpr Tag tag = Tag::call;
-  CallEvent what = CallEvent::launch_failed;
+  CallEvent what = CallEvent::returned;
   ThreadId thread = 0;
   TextId text = 0;
   StackId stack = 0;
   StackId related = 0;  // where the capture began
-  TextId reason = 0;    // why the call failed
+  TextId reason = 0;
   std::uint32_t subject = 0;
   OperationId earlier = 0;
 };
+
+enum class FailureKind : std::uint8_t {
+  other,
+  launch,
+  capture,      // it invalidated a capture, or misused one
+  consequence,  // of a capture that had failed
+  violation,    // logged as one too
+  redundant     // it asked for what was already so
+};
+
+// A stream or an event that was given to a call.
+struct HandleHistory {
+  StackId created = 0;
+  StackId destroyed = 0;
+  int device = 0;
+};
+
+// A HIP call that returned an error.
+struct FailureRecord {
+  static constexpr Tag tag = Tag::failure;
+  FailureKind kind = FailureKind::other;
+  ThreadId thread = 0;
+  TextId call = 0;
+  TextId error = 0;
+  TextId reason = 0;
+  StackId stack = 0;
+  StackId capture = 0;  // where it began
+  HandleHistory stream = {};
+  HandleHistory event = {};
+  std::uint64_t wanted_bytes = 0;  // of an allocation
+};
+
+// The function that checked code calls with a status that it drops. See failures.cpp.
+inline constexpr const char* dropped_status_hook = "hip_check_dropped_status";
 
 }  // namespace hip_check

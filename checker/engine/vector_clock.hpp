@@ -28,8 +28,8 @@ struct Epoch {
 };
 
 // Each slot has two ticks. The guaranteed one follows only the ordering that HIP promises. The
-// incidental one also follows the ordering that arises because an asynchronous copy of pageable
-// memory blocks the host. Code that needs the second breaks once its memory is pinned.
+// incidental one also follows the ordering that arises because a copy of pageable memory
+// blocks the host for longer than is promised. Code that needs the second is not portable.
 class VectorClock {
  public:
   bool happens_after(Epoch epoch) const { return at(epoch.slot).guaranteed >= epoch.tick; }

@@ -19,6 +19,9 @@ if(NOT HIP_LESSONS_SELECTED STREQUAL "cpu")
   return()
 endif()
 
+hip_lessons_add_test(checker.twins.three_devices checker_corpus LABELS checker
+                     ENVIRONMENT HIP_LESSONS_CPU_DEVICES=3)
+
 foreach(name corpus mutations property)
   add_executable(checker_test_${name} test_${name}.cpp)
   target_link_libraries(checker_test_${name} PRIVATE hip_check_driver)

@@ -56,6 +56,17 @@ inline bool device_holds(const int* d_data, int value, int count = n) {
   return all_are(fetch(d_data, count).data(), value, count);
 }
 
+// Makes the last device current for one scope. With only one device, nothing changes.
+struct OnLastDevice {
+  OnLastDevice() {
+    HIP_CHECK(hipGetDeviceCount(&number));
+    HIP_CHECK(hipSetDevice(--number));
+  }
+  OnLastDevice(const OnLastDevice&) = delete;
+  ~OnLastDevice() { HIP_CHECK(hipSetDevice(0)); }
+  int number = 0;
+};
+
 // What `queue` gives to the stream, captured in global mode and ready to launch.
 struct Graph {
   template <class Queue>

@@ -202,6 +202,48 @@ int main() {
         done = self.check("a.hip", "--devices", "2", status=1)
         self.assertRegex(done.stderr, r"^a\.hip:10: .* each device has a default stream of its own")
 
+    def test_a_failed_call_is_listed_ahead_of_its_consequences(self):
+        self.write("a.hip", """\
+#include <hip/hip_runtime.h>
+void reuse(int* h_data, hipEvent_t sent) { hipEventSynchronize(sent), *h_data = 1; }
+int main() {
+  int *d_data, *h_data;
+  hipEvent_t sent;
+  hipEventCreate(&sent), hipSetDevice(1);
+  hipMalloc(&d_data, 4), hipHostMalloc(&h_data, 4);
+  hipMemcpyAsync(d_data, h_data, 4, hipMemcpyHostToDevice);
+  hipEventRecord(sent);
+  reuse(h_data, sent);
+}
+""")
+        done = self.check("a.hip", "--devices", "2", status=1)
+        self.assertEqual(re.findall(r"^a\.hip:(\d+): error: .* \[(.*)\]$", done.stderr, re.M),
+                         [("9", "failed-call"), ("2", "event-not-recorded")])
+        self.assertIn("hipEventRecord fails with hipErrorInvalidHandle, and its status is dropped: "
+                      "the event and the stream belong to different devices", done.stderr)
+        self.assertIn("a.hip:6: note: the event was created here, on device 0", done.stderr)
+
+    def test_a_rule_that_differs_names_the_runtimes_and_fails_only_for_rocm(self):
+        self.write("a.hip", """\
+#include <hip/hip_runtime.h>
+int main(int argc, char**) {
+  int *d_data, *h_data, value = 1;
+  hipStream_t stream;
+  hipStreamCreateWithFlags(&stream, hipStreamNonBlocking);
+  hipMallocAsync(&d_data, 4, nullptr), hipHostMalloc(&h_data, 4);
+  hipMemcpy(d_data, &value, 4, hipMemcpyHostToDevice);
+  hipMemsetAsync(d_data, 0, 4, stream);
+  if (argc == 1) hipDeviceSynchronize();
+  hipFree(d_data);
+  hipFree(h_data), hipStreamDestroy(stream);
+}
+""")
+        shown = self.check("a.hip", status=0).stderr
+        self.assertRegex(shown, r"a\.hip:8: warning: .* safe on ROCm, but on CUDA")
+        self.assertRegex(shown, r"a\.hip:11: warning: .* ROCm accepts and CUDA refuses")
+        self.assertRegex(self.check("a.hip", "--", "early", status=1).stderr,
+                         r"^a\.hip:10: error: .* on ROCm 7 and CUDA, hipFree does not wait")
+
     def test_make_check_passes_a_file_and_its_arguments(self):
         source = self.folder / "my file.hip"
         source.write_text((HERE / "programs/outcomes.hip").read_text())
@@ -213,7 +255,7 @@ int main() {
     def test_every_kind_has_a_program_and_is_in_the_manual(self):
         kinds = {kind for kind, _ in known_kinds()}
         programs = "".join(path.read_text() for path in HERE.glob("*/*.hip"))
-        marked = set(re.findall(r"// (?:<-|\w+:) ([a-z0-9-]+)$", programs, re.MULTILINE))
+        marked = set(re.findall(r"// (?:<-|[a-z]+:) ([a-z0-9-]+)$", programs, re.MULTILINE))
         self.assertEqual(kinds, marked - {"note"})
         manual = "".join(page.read_text() for page in ROOT.glob("docs/*.md"))
         self.assertEqual([kind for kind in kinds if f"`{kind}`" not in manual], [])

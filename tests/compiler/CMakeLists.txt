@@ -5,8 +5,9 @@ endif()
 
 # With its own copy of the rewriter, so that an index out of range ends the fuzz test.
 set(rewriter_dir "${HIP_LESSONS_BACKENDS_DIR}/cpu/compiler")
-add_executable(rewriter_test rewriter_test.cpp "${rewriter_dir}/rewriter.cpp"
-                             "${rewriter_dir}/tokens.cpp")
+set(rewriter_sources device_variables.cpp dropped_statuses.cpp rewriter.cpp syntax.cpp tokens.cpp)
+list(TRANSFORM rewriter_sources PREPEND "${rewriter_dir}/")
+add_executable(rewriter_test rewriter_test.cpp ${rewriter_sources})
 target_include_directories(rewriter_test PRIVATE "${rewriter_dir}")
 target_compile_definitions(rewriter_test PRIVATE _GLIBCXX_ASSERTIONS)
 add_test(NAME rewriter.examples_and_fuzz COMMAND rewriter_test)

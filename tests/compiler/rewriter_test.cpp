@@ -34,12 +34,15 @@ void test_what_is_left_alone() {
   }
 }
 
+int count_in(const std::string& text, const char* part) {
+  int count = 0;
+  for (size_t at = 0; (at = text.find(part, at)) != std::string::npos; ++at) ++count;
+  return count;
+}
+
 void test_early_returns() {
   const auto hooks_in = [](const std::string& source) {
-    const std::string text = rewrite(source, {false, "hook"});
-    int count = 0;
-    for (size_t at = 0; (at = text.find("::hook();", at)) != std::string::npos; ++at) ++count;
-    return count;
+    return count_in(rewrite(source, {false, "hook"}), "::hook();");
   };
   for (const char* source :
        {"__global__ void k() { if (a) return; b(); }", "__global__ void k() { if (a) return; }",
@@ -55,6 +58,78 @@ void test_early_returns() {
         "__global__ void k() { puts(\"return;\"); } void host() { if (a) return; b(); }"}) {
     expect(hooks_in(source) == 0, "no return should call the hook", source);
   }
+}
+
+void test_dropped_statuses() {
+  const auto expect_drops = [](int count, const std::string& code) {
+    const std::string source = "hipError_t f(); hipError_t c(); class c; int g() { " + code + " }";
+    expect(count_in(rewrite(source, {false, "", "hook"}), "Dropped<::hook>") == count,
+           count == 0 ? "the status is used" : "the status is dropped", source);
+  };
+  for (const char* code :
+       {"f();", "(f());", "(void)f();", "(void)(f());", "static_cast<void>(f());",
+        "std::ignore = f();", "if (a) f();", "if (f()) {} else ::f<T>(1);", "for (;;) p->q.f();",
+        "switch (a) { case 1: f(); }", "h([] { f(); });", "f(f());", "do f(); while (f());"}) {
+    expect_drops(1, code);
+  }
+  expect_drops(2, "f(), f();");
+  for (const char* code : {"return f();", "e = f();", "h(f());", "h(1, f());", "return (int)f();",
+                           "e = a ? b : f();", "for (; f();) {}", "E e[] = {f(), f()};",
+                           "e = ({ f(); });", "f() == 0 || h();", "h();", "c();"}) {
+    expect_drops(0, code);
+  }
+}
+
+void test_device_variables() {
+  const auto expect_uses = [](int count, const std::string& code) {
+    const std::string source = "__device__ int v; " + code;
+    expect(count_in(rewrite(source), "on_this_device") == count, "the uses of v", source);
+  };
+  const auto in_kernel = [](const std::string& code) {
+    return "__global__ void k() { " + code + " }";
+  };
+  for (const char* code : {"v = 1;",
+                           "*v = 1;",
+                           "return a * v;",
+                           "a = b & v;",
+                           "f(a, v);",
+                           "f(a * v, b);",
+                           "int a = v, b;",
+                           "int a[] = {b * v, 1};",
+                           "int a[] = {1, v};",
+                           "if (a) v++;",
+                           "if (a && v) {}",
+                           "a = 1, v = 2;",
+                           "{ int v; } v = 1;",
+                           "int v = ::v;",
+                           "a = n::v[1].v;",
+                           "for (int v = 0; v < 2; ++v) { f(v); } f(v);",
+                           "for (; a < v;) {}",
+                           "for (int a : v) {}",
+                           "a = (float)v;",
+                           "a = sizeof v;",
+                           "a = b < c ? d > v : 0;",
+                           "auto l = [](int* v) { return v; }; l(v);",
+                           "a = b[c] * v;",
+                           "v(1);"}) {
+    expect_uses(1, in_kernel(code));
+  }
+  for (const char* code :
+       {"int v = 1; f(v);", "const T<a, b>* __restrict__ v = p; v[0] = 1;", "n::T& v(a);",
+        "int a = f(1, 2), *v;", "T a{1}, v;", "if (a) {} T* v;", "s.v = p->v;",
+        "auto [a, v] = f(); f(v);", "decltype(v) a;", "for (auto& v : all) f(v);",
+        "if (T* v = f()) { g(v); }", "a = T<b>::v;", "__shared__ int v[2]; v[0] = 1;"}) {
+    expect_uses(0, in_kernel(code));
+  }
+  expect_uses(0, "void host() { f(v); } __device__ int f(int v) { return v; }");
+  expect_uses(0, "template <int v> __device__ int f() { return v; }");
+  expect_uses(
+      0, "struct S { __device__ S() : v(1) {} __device__ int v(); __device__ void f() { v(); } };");
+  expect_uses(2, "struct S { __device__ S() : a{v} { b = v; } };");
+  expect_uses(1, "void host() { run([=] __host__ __device__ (int i) { return v; }); f(v); }");
+  expect_uses(1, "__device__ int f() { static __device__ int v; return v; }");
+  expect_uses(1,
+              "[[maybe_unused]] __device__ int w; [[nodiscard]] __device__ int f() { return w; }");
 }
 
 void test_launches() {
@@ -131,6 +206,8 @@ std::string random_source(std::mt19937& random, int lines) {
                                                   ".",
                                                   " ",
                                                   " name ",
+                                                  " __device__ int name;",
+                                                  " hipError_t k(); k();",
                                                   " 1'0 ",
                                                   " extern ",
                                                   " static ",
@@ -171,8 +248,8 @@ void fuzz(unsigned seed) {
   std::mt19937 random(seed);
   const int lines = 1 + static_cast<int>(random() % 12);
   std::string source = random_source(random, lines);
-  const std::vector<std::string> rewritten =
-      split_lines(rewrite(source, {seed % 2 == 0, seed % 3 == 0 ? "hook" : ""}));
+  const std::vector<std::string> rewritten = split_lines(
+      rewrite(source, {seed % 2 == 0, seed % 3 == 0 ? "hook" : "", seed % 5 == 0 ? "drop" : ""}));
   for (int line = 0; line < lines; ++line) {
     const std::string mark = "//@" + std::to_string(line);
     expect(rewritten.at(line).find(mark) != std::string::npos, "a line moved", source);
@@ -193,6 +270,8 @@ void fuzz(unsigned seed) {
 int main(int argc, char** argv) {
   test_what_is_left_alone();
   test_early_returns();
+  test_dropped_statuses();
+  test_device_variables();
   test_launches();
   test_casts();
   test_declarations();

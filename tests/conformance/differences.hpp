@@ -128,6 +128,30 @@ CASE(a_peer_copy_does_not_hold_the_host) {
          runtime_is(plain_cpu));
 }
 
+CASE(a_peer_copy_comes_before_later_work_on_the_other_device) {
+  int devices = 0;
+  OK(hipGetDeviceCount(&devices));
+  only_if(devices > 1);
+  OK(hipSetDevice(1));
+  OnDevice<int> to;
+  OK(hipSetDevice(0));
+  OnDevice<int> from;
+  Gate gate;
+  gate.close(nullptr);
+  OK(hipMemsetD32Async(from.data, 7, 1, nullptr));
+  std::thread opener([&] {
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    gate.open();
+  });
+  OK(hipMemcpyPeer(to.data, 1, from.data, 0, sizeof(int)));
+  OK(hipSetDevice(1));
+  int value = 0;
+  OK(hipMemcpy(&value, to.data, sizeof value, hipMemcpyDeviceToHost));
+  opener.join();
+  OK(hipSetDevice(0));
+  EXPECT(value == 7);
+}
+
 CASE(from_rocm_7_freeing_pool_memory_does_not_wait) {
   Stream stream(hipStreamNonBlocking), busy(hipStreamNonBlocking);
   void* pointer = nullptr;

@@ -19,8 +19,8 @@ using hip_check::Result;
 using hip_check::Severity;
 
 // Warnings that a right solution may cause.
-const std::set<std::string> tolerated_warnings = {"idle-wait", "same-value-store",
-                                                  "barrier-after-return"};
+const std::set<std::string> tolerated_warnings = {
+    "idle-wait", "same-value-store", "barrier-after-return", "relies-on-blocking-upload"};
 
 std::string first_lines(const std::string& text, int most) {
   std::string kept;

@@ -5,47 +5,14 @@
 #include <set>
 #include <utility>
 
-#include "tokens.hpp"
+#include "device_variables.hpp"
+#include "dropped_statuses.hpp"
+#include "syntax.hpp"
 
 namespace hip_cpu {
 namespace {
 
-using Index = Tokens::Index;
-constexpr Index none = Tokens::none;
-
-bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::find(words.begin(), words.end(), word) != words.end();
-}
-
 // ---- Launches
-
-// An identifier that can be part of the expression which names a kernel.
-bool is_name(const Tokens& t, Index i) {
-  return t.is_identifier(i) && !is_one_of(t[i], {"return", "else", "do", "if", "while", "for",
-                                                 "switch", "constexpr", "operator"});
-}
-
-// Walks back over an expression such as ns::kernel<float>, (*pointer) or table.entries[i].
-Index start_of_kernel(const Tokens& t, Index last) {
-  for (Index i = last;;) {
-    if (t[i] == ">") {
-      i = t.angle_partner(i) - 1;
-      if (!is_name(t, i)) return none;
-    } else if (t[i] == ")" || t[i] == "]") {
-      const Index open = t.partner(i);
-      if (open == none) return none;
-      i = open - 1;
-      if (!is_name(t, i) && t[i] != "]" && t[i] != ">" && t[open] != "[") return open;
-    } else if (is_name(t, i)) {
-      const Index link = t[i - 1] == "template" ? i - 2 : i - 1;
-      if (!is_one_of(t[link], {"::", ".", "->"})) return i;
-      i = link - 1;
-      if (t[link] == "::" && !is_name(t, i) && t[i] != ">") return link;
-    } else {
-      return none;
-    }
-  }
-}
 
 bool is_triple(const Tokens& t, Index i, std::string_view mark) {
   return t[i] == mark && t[i + 1] == mark && t[i + 2] == mark;
@@ -72,7 +39,7 @@ void type_null_arguments(Tokens& t, Index open) {
 }
 
 void rewrite_launch(Tokens& t, Index open) {
-  const Index first = start_of_kernel(t, open - 1);
+  const Index first = start_of_callee(t, open - 1);
   const Index close = end_of_configuration(t, open + 3);
   if (first == none || close == none) return;
   const std::string kernel = t.join(first, open - 1);
@@ -118,76 +85,6 @@ void rewrite_cast(Tokens& t, Index at, const KernelNames& kernels) {
 
 // ---- Declarations
 
-struct Declaration {
-  Index first = none;
-  Index end = none;  // the ; of variables, or the { of a function's body
-  bool is_function = false;
-  std::vector<Index> names;
-  std::vector<Index> words;  // the identifiers outside brackets
-
-  Index find(const Tokens& t, std::string_view word) const {
-    const auto found =
-        std::find_if(words.begin(), words.end(), [&](Index i) { return t[i] == word; });
-    return found == words.end() ? none : *found;
-  }
-  bool has(const Tokens& t, std::string_view word) const { return find(t, word) != none; }
-};
-
-Index start_of_declaration(const Tokens& t, Index i) {
-  for (; i > 0 && !t.opens(i - 1) && !is_one_of(t[i - 1], {";", "}", ":"}); --i) {
-    if (t.closes(i - 1) && t.partner(i - 1) != none) i = t.partner(i - 1) + 1;
-  }
-  return i;
-}
-
-// The last token of the group that starts at `i`; `i` itself if none does.
-Index end_of_group(const Tokens& t, Index i) {
-  if (t.opens(i)) return std::max(i, t.partner(i));
-  return t[i] == "<" && t.is_identifier(i - 1) ? std::max(i, t.angle_partner(i)) : i;
-}
-
-// The first of `marks` from `i` on that is in no group, or the end of the enclosing one.
-Index skip_to(const Tokens& t, Index i, std::initializer_list<std::string_view> marks) {
-  while (i < t.size() && !t.closes(i) && !is_one_of(t[i], marks)) i = end_of_group(t, i) + 1;
-  return i;
-}
-
-bool takes_parentheses(std::string_view word) {
-  return is_one_of(word,
-                   {"__attribute__", "alignas", "decltype", "__typeof__", "__launch_bounds__"});
-}
-
-Declaration parse_declaration(const Tokens& t, Index inside) {
-  Declaration result;
-  result.first = start_of_declaration(t, inside);
-  Index name = none;
-  for (Index i = result.first; i < t.size() && !t.closes(i); i = end_of_group(t, i) + 1) {
-    if (t[i] == "=") i = skip_to(t, i, {",", ";"});
-    if (t[i] == "," || t[i] == ";") {
-      if (name != none) result.names.push_back(name);
-      name = none;
-      if (t[i] == ",") continue;
-      result.end = i;
-      break;
-    }
-    if (t.is_identifier(i)) result.words.push_back(i);
-    if (takes_parentheses(t[i])) {
-      ++i;
-    } else if (t[i] == "(" && t[i + 1] == "*" && t.partner(i) != none) {  // as in float (*f)(float)
-      for (Index j = i; j < t.partner(i) && t[j] != "["; ++j) name = t.is_identifier(j) ? j : name;
-      i = t[t.partner(i) + 1] == "(" ? t.partner(i) + 1 : i;
-    } else if (t[i] == "operator" || (t[i] == "(" && !t.is_literal(i + 1))) {
-      result.is_function = true;
-      if (name != none) result.names = {name};
-      result.end = skip_to(t, i, {"{", ";"});
-      break;
-    } else if (t.is_identifier(i)) {
-      name = i;
-    }
-  }
-  return result;
-}
-
 std::string qualified_name(const Tokens& t, Index name) {
   Index first = name;
   while (t[first - 1] == "::" && t.is_identifier(first - 2)) first -= 2;
@@ -198,10 +95,17 @@ std::string address_and_size(const std::string& name) {
   return "__builtin_addressof(" + name + "), sizeof(" + name + "), ";
 }
 
-// A declaration that makes `call` once, before main() if it is at namespace scope.
+// A declaration at namespace scope that makes `call` before main().
 std::string run_once(Index unique, const std::string& call) {
   return " [[maybe_unused]] static const bool hip_cpu_registered_" + std::to_string(unique) +
          " = ::hip_cpu::" + call + ";";
+}
+
+// The same inside a function, at no cost to the threads that pass it.
+std::string run_once_in_function(Index unique, const std::string& call) {
+  const std::string name = "hip_cpu_registration_" + std::to_string(unique);
+  return " struct " + name + " { static bool add() { return ::hip_cpu::" + call +
+         "; } }; (void)&::hip_cpu::KernelRegistration<" + name + ">::done;";
 }
 
 // extern __shared__ T name[]; becomes a reference to the worker's buffer.
@@ -247,9 +151,8 @@ void rewrite_variable(Tokens& t, Index at, bool at_namespace_scope) {
   const char* managed = declaration.has(t, "__managed__") ? "true, " : "false, ";
   for (const Index name : declaration.names) {
     const std::string text = qualified_name(t, name);
-    t.insert_after(declaration.end,
-                   run_once(name, "register_variable(" + address_and_size(text) + managed +
-                                      quoted(text) + ", " + t.place(name) + ")"));
+    const std::string call = "register_variable(" + address_and_size(text) + managed + quoted(text) + ", " + t.place(name) + ")";
+    t.insert_after(declaration.end, at_namespace_scope ? run_once(name, call) : run_once_in_function(name, call));
   }
 }
 
@@ -263,10 +166,7 @@ void rewrite_kernel(Tokens& t, Index at, KernelNames& kernels) {
   if (t[declaration.end] != "{") return;
   const Index bounds = declaration.find(t, "__launch_bounds__");
   const std::string limit = bounds == none ? "1024" : t.join(bounds + 2, t.partner(bounds + 1) - 1);
-  t.insert_after(declaration.end,
-                 " struct hip_cpu_kernel { static bool add() { return ::hip_cpu::register_kernel(" +
-                     quoted(t[declaration.names[0]]) + ", " + limit +
-                     "); } }; (void)&::hip_cpu::KernelRegistration<hip_cpu_kernel>::done;");
+  t.insert_after(declaration.end, run_once_in_function(at, "register_kernel(" + quoted(t[declaration.names[0]]) + ", " + limit + ")"));
 }
 
 bool is_amd_attribute(const Tokens& t, Index i) {
@@ -336,11 +236,14 @@ std::string rewrite(std::string_view source, const RewriteOptions& options) {
   Tokens t(source);
   Scopes scopes;
   KernelNames kernels;
+  DeviceVariables variables;
   ReturnInstrumenter returns(options.return_hook);
   for (Index i = 0; i < t.size(); ++i) {
     scopes.pass(t, i);
     returns.pass(t, i);
     const std::string_view word = t[i];
+    if (is_one_of(word, {"__global__", "__device__", "__constant__"}))
+      variables.pass_qualifier(t, i);
     if (is_triple(t, i, "<")) {
       rewrite_launch(t, i);
     } else if (word == "launch" && t[i - 2] == "hip_cpu" && t[i + 1] == "<") {
@@ -361,6 +264,8 @@ std::string rewrite(std::string_view source, const RewriteOptions& options) {
       t.replace(i, "__attribute__((noinline))");
     }
   }
+  variables.redirect_uses(t);
+  if (!options.status_hook.empty()) report_dropped_statuses(t, options.status_hook);
   return t.result();
 }
 

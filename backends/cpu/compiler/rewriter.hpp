@@ -12,6 +12,9 @@ struct RewriteOptions {
   // If not empty, names an `extern "C" void function()` for device code to call at each early
   // `return;`. The program must be linked with a definition of it.
   std::string return_hook = {};
+  // Likewise an `extern "C" void function(int)`, which is given each hipError_t that a statement
+  // discards.
+  std::string status_hook = {};
 };
 
 // Replaces <<<>>> and the qualifiers such as __shared__. Every line stays where it was. What it

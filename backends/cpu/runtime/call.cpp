@@ -22,6 +22,9 @@ void attach(Observer* listener) {
   const std::lock_guard lock(runtime().mutex);
   observer = listener;
   runtime().observed = listener->settings();
+  if (runtime().observed.follow_rocm && !like().is_real_runtime) {
+    runtime().like = like_rocm_when_observed();
+  }
   if (runtime().observed.watch_kernels) kernel_observer = listener;
   for (const auto& [address, allocation] : runtime().allocations) observer->allocated(allocation);
 }
@@ -30,6 +33,9 @@ bool has_observer() { return observer != nullptr; }
 
 Id id_of(hipStream_t stream) { return to_id(stream); }
 
+const char* name_of(hipError_t error) { return hipGetErrorName(error); }
+const char* meaning_of(hipError_t error) { return hipGetErrorString(error); }
+int current_device() { return host_thread.device; }
 int wavefront_size() { return settings().wavefront; }
 int worker_count() { return settings().workers; }
 
@@ -51,7 +57,8 @@ hipError_t attempt(hipError_t (*body)(const void*), const void* closure) {
       refuse(RefusalKind::call_in_callback, hipErrorNotPermitted,
              "a callback or a kernel may not call HIP");
     }
-    require(!call_is_to_fail(host_thread.call), hipErrorUnknown);
+    require(!call_is_to_fail(host_thread.call), "HIP_LESSONS_CPU_FAULT chose this call",
+            hipErrorUnknown);
     require(settings().devices > 0, hipErrorNoDevice);
     return body(closure);
   } catch (const Failure& failure) {

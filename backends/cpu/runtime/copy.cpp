@@ -1,6 +1,7 @@
 // Copies and memsets: what is accepted, and when the host waits.
 #include <cstdio>
 #include <cstring>
+#include <set>
 
 #include "runtime.hpp"
 
@@ -37,11 +38,13 @@ size_t multiply_add(size_t a, size_t b, size_t c) {
 
 // The box of size `extent` whose first corner lies at `corner` in `array`.
 Rows box(const hipPitchedPtr& array, const hipPos& corner, const hipExtent& extent) {
-  require(array.ptr != nullptr);
-  require(multiply_add(1, corner.x, extent.width) <= array.pitch, hipErrorInvalidPitchValue);
+  require(array.ptr != nullptr, "a pointer is null");
+  require(multiply_add(1, corner.x, extent.width) <= array.pitch, "a row is wider than its pitch",
+          hipErrorInvalidPitchValue);
   // Only the step from plane to plane depends on ysize.
   if (corner.z != 0 || extent.depth > 1) {
-    require(multiply_add(1, corner.y, extent.height) <= array.ysize);
+    require(multiply_add(1, corner.y, extent.height) <= array.ysize,
+            "the box is higher than its array");
   }
   const size_t plane_pitch = multiply_add(array.pitch, array.ysize, 0);
   const size_t offset =
@@ -65,8 +68,8 @@ bool is_device_only(MemoryKind kind) {
 }
 
 Region locate(const Rows& rows) {
-  require(rows.address != nullptr);
-  require(rows.width <= rows.pitch, hipErrorInvalidPitchValue);
+  require(rows.address != nullptr, "a pointer is null");
+  require(rows.width <= rows.pitch, "a row is wider than its pitch", hipErrorInvalidPitchValue);
   const size_t extent = multiply_add(rows.planes - 1, rows.plane_pitch,
                                      multiply_add(rows.count - 1, rows.pitch, rows.width));
   Region region{static_cast<char*>(const_cast<void*>(rows.address)), rows.width,
@@ -121,8 +124,12 @@ StreamPtr stream_for(Mode mode, hipStream_t handle) {
   StreamPtr stream = find_stream(handle);
   if (mode == Mode::blocking) {
     const char* reason = "a copy or memset that is not Async cannot be made during a capture";
-    forbid_during_capture(hipErrorStreamCaptureImplicit, reason,
-                          like().relaxed_capture_forbids_memcpy);
+    forbid_during_capture(hipErrorStreamCaptureImplicit, reason);
+    if (like().relaxed_capture_forbids_memcpy) {
+      forbid_during_capture(
+          hipErrorStreamCaptureImplicit,
+          "on ROCm, even a relaxed capture forbids a copy or memset that is not Async", true);
+    }
     forbid_in(stream->point, hipErrorStreamCaptureUnsupported, reason);
   }
   return stream;
@@ -133,6 +140,23 @@ bool is_staged(const Work& copy, Mode mode) {
   return copy.pageable && copy.direction == hipMemcpyHostToDevice && copy.source.rows == 1 &&
          copy.source.width <= like().staged_bytes &&
          (mode == Mode::async || like().blocking_copy_is_staged);
+}
+
+int device_of(const Region& region) { return allocation_at(region.address)->device; }
+
+// hipMemcpyWithStream synchronizes its stream.
+bool cuda_may_return_early(const Task& copy) {
+  return copy.source.kind == MemoryKind::pageable && is_device_only(copy.destination.kind) &&
+         device_of(copy.destination) == copy.stream.device &&
+         std::strcmp(copy.call, "hipMemcpyWithStream") != 0;
+}
+
+// A copy between devices that is not Async comes before later work in the null streams of both.
+void hold_null_streams(const TaskPtr& copy, int to_device, int from_device) {
+  for (const int device : std::set{to_device, from_device}) {
+    if (device == copy->stream.device) continue;
+    submit(*null_stream(device), {}, {{copy, EdgeKind::null_stream}});
+  }
 }
 
 void copy(const Rows& to, const Rows& from, hipMemcpyKind kind, Mode mode,
@@ -150,10 +174,15 @@ void copy(const Rows& to, const Rows& from, hipMemcpyKind kind, Mode mode,
   }
   const TaskPtr task = submit(*stream, std::move(work));
   if (!task || task->staged) return;
-  const bool within_device =
+  const bool on_devices =
       is_device_only(task->source.kind) && is_device_only(task->destination.kind);
-  if (mode == Mode::blocking && !within_device) {
-    host_wait(WaitKind::blocking_copy, {{task}}, stream->info.id);
+  if (mode == Mode::blocking && on_devices) {
+    const int to_device = device_of(task->destination), from_device = device_of(task->source);
+    if (to_device != from_device) hold_null_streams(task, to_device, from_device);
+  } else if (mode == Mode::blocking) {
+    HostWait wait{WaitKind::blocking_copy, {}, stream->info.id};
+    wait.may_be_staged = cuda_may_return_early(*task);
+    host_wait(wait, {{task}});
   } else if (task->pageable) {
     host_wait(WaitKind::pageable_copy, {{task}}, stream->info.id);
   }
@@ -211,7 +240,7 @@ const Allocation& variable_at(const Symbol& symbol) {
             {symbol.address, 0},
             found});
   }
-  return *found;
+  return *allocation_at(copy_on_device(symbol.address, host_thread.device));
 }
 
 Rows part_of(const Symbol& symbol, size_t offset, size_t bytes) {
@@ -315,7 +344,7 @@ hipError_t hipMemcpy3DAsync(const hipMemcpy3DParms* parameters, hipStream_t stre
   return hip_call(__func__, [&] { copy_box(parameters, Mode::async, stream); });
 }
 
-// Comes after the null stream's work on both devices.
+// It is ordered with the null streams of both devices.
 hipError_t hipMemcpyPeer(void* to, int to_device, const void* from, int from_device, size_t bytes) {
   return hip_call(__func__, [&] {
     const StreamPtr stream = stream_for(Mode::blocking, nullptr);
@@ -329,6 +358,7 @@ hipError_t hipMemcpyPeer(void* to, int to_device, const void* from, int from_dev
     if (bytes == 0) return;
     Work work = describe_copy(one_row(to, bytes), one_row(from, bytes), hipMemcpyDeviceToDevice);
     const TaskPtr task = submit(*stream, std::move(work), earlier);
+    hold_null_streams(task, to_device, from_device);
     if (like().peer_copy_waits) host_wait(WaitKind::blocking_copy, {{task}}, stream->info.id);
   });
 }

@@ -59,10 +59,12 @@ void synchronize_device() {
 
 void set_peer_access(int peer, bool enabled, hipError_t if_unchanged) {
   require_device(peer);
-  require(peer != host_thread.device, hipErrorInvalidDevice);
+  require(peer != host_thread.device, "the peer is the current device itself",
+          hipErrorInvalidDevice);
   unsigned& peers = runtime().devices[host_thread.device].peers;
   require(((peers >> peer & 1) != 0) != enabled, if_unchanged);
   peers ^= 1U << peer;
+  if (observer) observer->peers_changed(host_thread.device, peers);
 }
 
 }  // namespace
@@ -190,6 +192,7 @@ hipError_t hipDeviceReset() {
     Device& device = runtime().devices[host_thread.device];
     while (!device.streams.empty()) retire_stream(*StreamPtr(device.streams.begin()->second));
     device.peers = 0;
+    if (observer) observer->peers_changed(host_thread.device, 0);
     auto& events = runtime().events;
     for (auto each = events.begin(); each != events.end();) {
       const bool goes = each->second.device == host_thread.device;
@@ -210,7 +213,7 @@ hipError_t hipDeviceCanAccessPeer(int* can_access, int device, int peer) {
 
 hipError_t hipDeviceEnablePeerAccess(int peer, unsigned flags) {
   return hip_call(__func__, [&] {
-    require(flags == 0);
+    require(flags == 0, "the flags must be 0");
     set_peer_access(peer, true, hipErrorPeerAccessAlreadyEnabled);
   });
 }

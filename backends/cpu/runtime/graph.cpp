@@ -70,6 +70,11 @@ void end_capture(Capture& capture) {
                               [&](const auto& each) { return each.get() == &capture; }));
 }
 
+bool restricts_this_thread(const Capture& capture) {
+  return capture.mode == hipStreamCaptureModeGlobal ||
+         (capture.mode == hipStreamCaptureModeThreadLocal && capture.thread == &host_thread);
+}
+
 // Whether every node leads to one of `ends`.
 bool is_joined(const Graph& graph, const std::vector<size_t>& ends) {
   std::vector<bool> reached(graph.nodes.size());
@@ -181,11 +186,20 @@ void forbid_in_unless_ended(const CapturePoint& point, hipError_t error, const c
 
 void forbid_during_capture(hipError_t error, const char* reason, bool even_if_relaxed) {
   for (const auto& capture : graphs().captures) {
-    const bool own = capture->thread == &host_thread;
-    if (capture->mode == hipStreamCaptureModeGlobal || even_if_relaxed ||
-        (own && capture->mode == hipStreamCaptureModeThreadLocal)) {
-      violate(*capture, error, reason);
-    }
+    if (even_if_relaxed || restricts_this_thread(*capture)) violate(*capture, error, reason);
+  }
+}
+
+void tolerate_during_capture(const char* reason) {
+  for (const auto& capture : graphs().captures) {
+    if (!observer || !restricts_this_thread(*capture)) continue;
+    observer->tolerated({RefusalKind::capture_violation,
+                         hipErrorStreamCaptureUnsupported,
+                         reason,
+                         {},
+                         nullptr,
+                         0,
+                         capture->origin.id});
   }
 }
 

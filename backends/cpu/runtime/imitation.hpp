@@ -10,6 +10,7 @@ namespace hip_cpu {
 
 // The defaults are the backend's own behaviour.
 struct Imitation {
+  bool is_real_runtime = false;
   int version = HIP_VERSION;
 
   // The last error is the status of the latest call, even hipSuccess or hipErrorNotReady.
@@ -44,21 +45,29 @@ struct Imitation {
   hipError_t beyond_launch_bounds = hipErrorLaunchFailure;
 };
 
-// What ROCm 6 and 7 have in common.
-inline Imitation like_rocm() {
+// For an observer that judges programs: the calls that ROCm accepts, and no wait that every real
+// runtime leaves out.
+inline Imitation like_rocm_when_observed() {
   Imitation like;
-  like.failed_capture_keeps_streams = true;
   like.capture_forbids_stream_waits = true;
   like.relaxed_capture_forbids_memcpy = true;
-  like.staged_bytes = size_t{1} << 20;
   like.peer_copy_waits = false;
-  like.memset_at_offset_waits = true;
-  like.host_free_waits_for_all_devices = false;
   like.free_accepts_pinned = true;
   like.null_stream_has_flags = false;
   like.release_flags_combine = false;
-  like.copy_3d_needs_alignment = true;
   like.wait_on_bad_stream = hipErrorInvalidHandle;
+  return like;
+}
+
+// What ROCm 6 and 7 have in common.
+inline Imitation like_rocm() {
+  Imitation like = like_rocm_when_observed();
+  like.is_real_runtime = true;
+  like.failed_capture_keeps_streams = true;
+  like.staged_bytes = size_t{1} << 20;
+  like.memset_at_offset_waits = true;
+  like.host_free_waits_for_all_devices = false;
+  like.copy_3d_needs_alignment = true;
   return like;
 }
 
@@ -81,6 +90,7 @@ inline Imitation like_rocm7() {
 // CUDA 13.
 inline Imitation like_cuda() {
   Imitation like;
+  like.is_real_runtime = true;
   like.capture_forbids_stream_waits = true;
   like.capture_forbids_event_waits = true;
   like.staged_bytes = size_t{64} << 10;

@@ -71,7 +71,8 @@ void check_launch(const LaunchConfig& config, bool named_directly) {
                  "the block has more threads than the kernel's __launch_bounds__");
 }
 
-std::shared_ptr<const Kernel> store(const LaunchConfig& config, const BoundKernel& bound) {
+std::shared_ptr<const Kernel> store(const LaunchConfig& config, const BoundKernel& bound,
+                                    int device) {
   auto kernel = std::make_shared<Kernel>();
   size_t room = bound.bytes + bound.alignment;
   kernel->storage.resize(room);
@@ -79,7 +80,7 @@ std::shared_ptr<const Kernel> store(const LaunchConfig& config, const BoundKerne
   std::memcpy(std::align(bound.alignment, bound.bytes, arguments, room), bound.closure,
               bound.bytes);
   kernel->info = {config.name,         {config.file, config.line}, config.grid, config.block,
-                  config.shared_bytes, {arguments, bound.bytes},   {}};
+                  config.shared_bytes, {arguments, bound.bytes},   {},          device};
   if (observer) kernel->info.pointers.assign(bound.pointers, bound.pointers + bound.pointer_count);
   kernel->run_block = bound.run_block;
   kernel->run_thread = bound.run_thread;
@@ -118,12 +119,19 @@ hipError_t find_kernel(const char* call, const void* kernel, void** arguments, K
 hipError_t queue_kernel(const LaunchConfig& config, const BoundKernel& kernel) {
   return hip_call(config.call, [&] {
     const StreamPtr stream = find_stream(config.stream);
-    require_launch(stream->info.device == host_thread.device || !like().launch_checks_stream_device,
-                   hipErrorInvalidHandle,
-                   "the stream belongs to another device than the current one");
+    if (stream->info.device != host_thread.device && like().launch_checks_stream_device) {
+      refuse({RefusalKind::bad_launch,
+              hipErrorInvalidHandle,
+              "the stream belongs to another device than the current one, which ROCm 7 and CUDA "
+              "refuse",
+              {},
+              nullptr,
+              0,
+              stream->info.id});
+    }
     check_launch(config, kernel.named_directly);
     Work work(OperationKind::kernel);
-    work.code = store(config, kernel);
+    work.code = store(config, kernel, stream->info.device);
     work.kernel = &work.code->info;
     submit(*stream, std::move(work));
   });

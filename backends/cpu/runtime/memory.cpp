@@ -53,21 +53,14 @@ char* map_and_touch(size_t bytes, size_t guard) {
   return address;
 }
 
-const Allocation& record(Allocation allocation) {
-  static Id last_id = 0;
-  allocation.id = ++last_id;
-  const Allocation& stored = runtime().allocations[allocation.address] = allocation;
-  if (observer) observer->allocated(stored);
-  return stored;
-}
-
 Region whole(const Allocation& all) {
   return {all.address, all.bytes, 1, all.bytes, all.kind, all.id};
 }
 
 // Returns null for zero bytes.
-const Allocation* allocate(void** pointer, size_t bytes, MemoryKind kind, unsigned flags = 0) {
-  require(pointer != nullptr);
+const Allocation* allocate(void** pointer, size_t bytes, MemoryKind kind, unsigned flags = 0,
+                           int device = host_thread.device) {
+  require(pointer != nullptr, "the first argument is null, and must be the address of a pointer");
   *pointer = nullptr;
   if (kind != MemoryKind::stream_ordered) {
     forbid_during_capture(hipErrorStreamCaptureUnsupported,
@@ -87,11 +80,11 @@ const Allocation* allocate(void** pointer, size_t bytes, MemoryKind kind, unsign
   if (address == nullptr) {
     refuse({RefusalKind::out_of_memory,
             hipErrorOutOfMemory,
-            "the host has not that much memory free",
+            "not that much memory is free",
             {nullptr, bytes}});
   }
   *pointer = address;
-  return &record({0, kind, address, bytes, host_thread.device, flags, nullptr, {}});
+  return &record_allocation({0, kind, address, bytes, device, flags, nullptr, {}});
 }
 
 // Returns the pitch.
@@ -109,7 +102,8 @@ void allocate_pinned(void** pointer, size_t bytes, unsigned flags) {
   constexpr unsigned coherence = hipHostMallocCoherent | hipHostMallocNonCoherent;
   constexpr unsigned known = hipHostMallocPortable | hipHostMallocMapped |
                              hipHostMallocWriteCombined | hipHostMallocNumaUser | coherence;
-  require((flags & ~known) == 0 && (flags & coherence) != coherence);
+  require((flags & ~known) == 0 && (flags & coherence) != coherence,
+          "the flags are unknown, or contradict each other");
   allocate(pointer, bytes, MemoryKind::pinned, flags);
 }
 
@@ -159,21 +153,36 @@ void unmap_after(const Region& memory, Dependencies tasks) {
   }
 }
 
+Dependencies outstanding_on_other_devices(int own) {
+  Dependencies tasks;
+  for (int device = 0; device < settings().devices; ++device) {
+    if (device == own) continue;
+    const Dependencies more = outstanding_on_device(device, WaitKind::free);
+    tasks.insert(tasks.end(), more.begin(), more.end());
+  }
+  return tasks;
+}
+
 void release(void* pointer, bool (*suits)(const Allocation&),
              hipError_t error = hipErrorInvalidValue) {
   if (pointer == nullptr) return;
   forbid_during_capture(hipErrorStreamCaptureUnsupported,
                         "memory cannot be freed during a capture");
   const Allocation allocation = take(pointer, suits, error);
-  const bool all_devices = !is_for_hip_free(allocation) && like().host_free_waits_for_all_devices;
-  Dependencies tasks;
-  for (int device = 0; device < settings().devices; ++device) {
-    if (device != allocation.device && !all_devices) continue;
-    const Dependencies more = outstanding_on_device(device, WaitKind::free);
-    tasks.insert(tasks.end(), more.begin(), more.end());
-  }
-  const bool waits = allocation.kind != MemoryKind::stream_ordered || like().pool_free_waits;
-  if (waits) host_wait(WaitKind::free, tasks);
+  const bool from_pool = allocation.kind == MemoryKind::stream_ordered;
+  const bool waits = !from_pool || like().pool_free_waits;
+  Dependencies tasks = outstanding_on_device(allocation.device, WaitKind::free);
+  const Dependencies elsewhere =
+      !is_for_hip_free(allocation) && like().host_free_waits_for_all_devices
+          ? outstanding_on_other_devices(allocation.device)
+          : Dependencies{};
+  HostWait wait{WaitKind::free, {}};
+  if (from_pool)
+    wait.caveat = "on ROCm 7 and CUDA, hipFree does not wait if its memory is from hipMallocAsync";
+  if (waits) host_wait(wait, tasks);
+  wait.caveat =
+      "on ROCm 6 and 7, this waits only for the device that was current when the memory was pinned";
+  if (!elsewhere.empty()) host_wait(wait, elsewhere);
   if (observer) observer->freed(allocation);
   if (!waits) return unmap_after(whole(allocation), std::move(tasks));
   const Unlocked unlocked;
@@ -187,18 +196,28 @@ StreamPtr stream_for_allocation(hipStream_t handle) {
 
 const Allocation& mapped_host_memory(const void* pointer) {
   const Allocation* found = allocation_at(pointer);
-  require(found != nullptr && (is_pinned(*found) || is_registered(*found)));
+  require(found != nullptr && (is_pinned(*found) || is_registered(*found)),
+          "the memory is neither from hipHostMalloc nor registered");
   return *found;
 }
 
 void require_advisable(const void* pointer, size_t bytes, int device) {
   if (device != hipCpuDeviceId) require_device(device);
   const Allocation* found = allocation_at(pointer);
-  require(found != nullptr && found->kind == MemoryKind::managed);
-  require(bytes <= found->bytes - (static_cast<const char*>(pointer) - found->address));
+  require(found != nullptr && found->kind == MemoryKind::managed, "the memory is not managed");
+  require(bytes <= found->bytes - (static_cast<const char*>(pointer) - found->address),
+          "the range ends outside its allocation");
 }
 
 }  // namespace
+
+const Allocation& record_allocation(Allocation allocation) {
+  static Id last_id = 0;
+  allocation.id = ++last_id;
+  const Allocation& stored = runtime().allocations[allocation.address] = allocation;
+  if (observer) observer->allocated(stored);
+  return stored;
+}
 
 const Allocation* allocation_at(const void* pointer) {
   const auto* address = static_cast<const char*>(pointer);
@@ -227,22 +246,6 @@ void free_device_memory(int device) {
     if (observer) observer->freed(allocation);
     unmap(whole(allocation));
   }
-}
-
-bool register_variable(const volatile void* address, size_t bytes, bool managed, const char* name,
-                       const char* file, int line) {
-  const std::lock_guard lock(runtime().mutex);
-  char* start = static_cast<char*>(const_cast<void*>(address));
-  if (allocation_at(start) != nullptr) return false;
-  record({0,
-          managed ? MemoryKind::managed : MemoryKind::variable,
-          start,
-          bytes,
-          0,
-          0,
-          name,
-          {file, line}});
-  return true;
 }
 
 }  // namespace hip_cpu
@@ -285,7 +288,8 @@ hipError_t hipMallocManaged(void** pointer, size_t bytes, unsigned flags) {
 hipError_t hipMallocAsync(void** pointer, size_t bytes, hipStream_t handle) {
   return hip_call(__func__, [&] {
     const StreamPtr stream = stream_for_allocation(handle);
-    if (const Allocation* allocation = allocate(pointer, bytes, MemoryKind::stream_ordered)) {
+    if (const Allocation* allocation =
+            allocate(pointer, bytes, MemoryKind::stream_ordered, 0, stream->info.device)) {
       Work work(OperationKind::allocate);
       work.destination = whole(*allocation);
       submit(*stream, std::move(work));
@@ -306,7 +310,18 @@ hipError_t hipMallocHost(void** pointer, size_t bytes) {
 }
 
 hipError_t hipFree(void* pointer) {
-  return hip_call(__func__, [&] { release(pointer, is_accepted_by_hip_free); });
+  return hip_call(__func__, [&] {
+    const Allocation* found = allocation_at(pointer);
+    if (observer && found && found->address == pointer && is_pinned(*found) &&
+        like().free_accepts_pinned) {
+      observer->tolerated({RefusalKind::wrong_free,
+                           hipErrorInvalidValue,
+                           "hipFree is given pinned memory, which ROCm accepts and CUDA refuses",
+                           {pointer, 0},
+                           found});
+    }
+    release(pointer, is_accepted_by_hip_free);
+  });
 }
 
 hipError_t hipFreeAsync(void* pointer, hipStream_t handle) {
@@ -332,13 +347,15 @@ hipError_t hipFreeHost(void* pointer) {
 hipError_t hipHostRegister(void* pointer, size_t bytes, unsigned flags) {
   return hip_call(__func__, [&] {
     constexpr unsigned known = hipHostRegisterPortable | hipHostRegisterMapped;
-    require(pointer != nullptr && bytes != 0 && (flags & ~known) == 0);
+    require(pointer != nullptr && bytes != 0, "the pointer is null, or the size is 0");
+    require((flags & ~known) == 0, "the flags are unknown");
     auto* start = static_cast<char*>(pointer);
     const auto next = runtime().allocations.lower_bound(start);
     const bool reaches_next =
         next != runtime().allocations.end() && static_cast<size_t>(next->first - start) < bytes;
     require(allocation_at(start) == nullptr && !reaches_next, hipErrorHostMemoryAlreadyRegistered);
-    record({0, MemoryKind::registered, start, bytes, host_thread.device, flags, nullptr, {}});
+    record_allocation(
+        {0, MemoryKind::registered, start, bytes, host_thread.device, flags, nullptr, {}});
   });
 }
 

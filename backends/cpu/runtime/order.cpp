@@ -105,7 +105,13 @@ StreamPtr find_stream(hipStream_t handle, hipError_t if_unknown) {
     const auto found = device.streams.find(to_id(handle));
     if (found != device.streams.end()) return found->second;
   }
-  refuse(RefusalKind::bad_handle, if_unknown, "the stream was destroyed, or never created");
+  refuse({RefusalKind::bad_handle,
+          if_unknown,
+          "the stream was destroyed, or never created",
+          {},
+          nullptr,
+          0,
+          to_id(handle)});
 }
 
 void retire_stream(Stream& stream) {
@@ -170,7 +176,10 @@ Dependencies outstanding_on_device(int index, WaitKind purpose) {
 }
 
 void host_wait(WaitKind kind, const Dependencies& tasks, Id stream, Id event) {
-  HostWait wait{kind, {}, stream, event};
+  host_wait({kind, {}, stream, event}, tasks);
+}
+
+void host_wait(HostWait wait, const Dependencies& tasks) {
   if (observer) {
     for (const Dependency& each : tasks) wait.operations.push_back(edge_to(*each.task, each.kind));
     observer->host_wait_began(wait);

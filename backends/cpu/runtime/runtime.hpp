@@ -112,6 +112,7 @@ struct Device {
 struct Runtime {
   std::mutex mutex;
   Observer::Settings observed;
+  Imitation like = settings().like;
   Device devices[max_devices];
   std::map<Id, Event> events;
   std::map<const char*, Allocation> allocations;
@@ -120,6 +121,7 @@ struct Runtime {
 
 // Never destroyed: its threads, and the program's destructors, may use it while the process ends.
 Runtime& runtime();
+inline const Imitation& like() { return runtime().like; }
 extern Observer* observer;
 extern Observer* kernel_observer;  // the same, if it watches kernels
 
@@ -129,6 +131,7 @@ struct HostThread {
   hipError_t last_error;
   const char* call;  // in progress
   bool belongs_to_runtime;
+  int kernel_device;  // on a worker: the device of the kernel that it runs
   Id per_thread_streams[max_devices];
   size_t retired_seen[max_devices];
 };
@@ -148,15 +151,21 @@ struct Failure {
   hipError_t error;
 };
 
+// Fails the call, and tells the observer why.
+[[noreturn]] void refuse(const Refusal& refusal);
+[[noreturn]] void refuse(RefusalKind kind, hipError_t error, const char* reason, Id event = 0);
+
+inline void require(bool condition, const char* reason, hipError_t error = hipErrorInvalidValue) {
+  if (!condition) refuse(RefusalKind::bad_argument, error, reason);
+}
+// For where the error says it all.
 inline void require(bool condition, hipError_t error = hipErrorInvalidValue) {
   if (!condition) throw Failure{error};
 }
 inline void require_device(int device) {
-  require(device >= 0 && device < settings().devices, hipErrorInvalidDevice);
+  require(device >= 0 && device < settings().devices, "there is no device of that number",
+          hipErrorInvalidDevice);
 }
-// Fails the call, and tells the observer why.
-[[noreturn]] void refuse(const Refusal& refusal);
-[[noreturn]] void refuse(RefusalKind kind, hipError_t error, const char* reason, Id event = 0);
 
 hipError_t run_call(const char* name, hipError_t (*body)(const void*), const void* closure);
 
@@ -206,6 +215,8 @@ TaskPtr submit(Stream& stream, Work work, const Dependencies& also = {});
 Dependencies outstanding_on_stream(const Stream& stream);
 Dependencies outstanding_on_device(int device, WaitKind purpose);
 void host_wait(WaitKind kind, const Dependencies& tasks, Id stream = 0, Id event = 0);
+// This fills in `wait.operations`.
+void host_wait(HostWait wait, const Dependencies& tasks);
 bool all_done(const Dependencies& tasks);
 // As host_wait() if all are done. Otherwise hipErrorNotReady.
 hipError_t host_query(const Dependencies& tasks, Id stream = 0, Id event = 0);
@@ -218,15 +229,23 @@ void capture_wait(Stream& stream, const Event& event);
 void forbid_in(const CapturePoint& point, hipError_t error, const char* reason);
 void forbid_in_unless_ended(const CapturePoint& point, hipError_t error, const char* reason);
 void forbid_during_capture(hipError_t error, const char* reason, bool even_if_relaxed = false);
+// Tells the observer that CUDA would forbid the call, if forbid_during_capture() would.
+void tolerate_during_capture(const char* reason);
 void forbid_null_stream_during_capture(const Stream& stream);
 // The stream for a call that cannot be captured. `reason` says why, if the stream is capturing.
 StreamPtr stream_outside_capture(hipStream_t handle, const char* reason);
 void abandon_capture(Stream& stream);
 
 // ---- memory.cpp
+// Gives it its id.
+const Allocation& record_allocation(Allocation allocation);
 const Allocation* allocation_at(const void* pointer);
 void unmap(const Region& memory);
 void free_device_memory(int device);
+
+// ---- variables.cpp
+// That device's copy of the variable that starts at `address`; `address` if there is none.
+void* copy_on_device(const volatile void* address, int device);
 
 // ---- copy.cpp
 void do_copy(const Task& task);

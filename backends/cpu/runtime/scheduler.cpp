@@ -99,6 +99,7 @@ void finish_instant_tasks() {
 
 void do_work(const Task& task, std::uint64_t first, std::uint64_t count) {
   if (task.kind == OperationKind::kernel) {
+    host_thread.kernel_device = task.kernel->device;
     run_blocks(task, first, count);
   } else if (task.kind == OperationKind::copy) {
     do_copy(task);

@@ -33,7 +33,6 @@ struct Settings {
 
 // A bad value in the environment ends the program with a message and status 2.
 const Settings& settings();
-inline const Imitation& like() { return settings().like; }
 
 struct HostMemory {
   size_t total_bytes = 0;

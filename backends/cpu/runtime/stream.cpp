@@ -10,7 +10,8 @@ using namespace hip_cpu;
 namespace {
 
 void create_stream(hipStream_t* handle, unsigned flags, int priority) {
-  require(handle != nullptr && flags <= hipStreamNonBlocking);
+  require(handle != nullptr);
+  require(flags <= hipStreamNonBlocking, "the flags are not those of a stream");
   const StreamKind kind = flags == 0 ? StreamKind::blocking : StreamKind::non_blocking;
   priority = std::clamp(priority, greatest_priority, least_priority);
   *handle = to_handle<hipStream_t>(make_stream(kind, host_thread.device, priority)->info.id);
@@ -21,7 +22,8 @@ StreamPtr stream_to_wait_for(hipStream_t handle) {
       stream_outside_capture(handle, "a capturing stream cannot be synchronised or queried");
   if (like().capture_forbids_stream_waits) {
     forbid_during_capture(hipErrorStreamCaptureUnsupported,
-                          "no stream can be synchronised or queried during a capture");
+                          "on ROCm 6, ROCm 7 and CUDA, no stream can be synchronized or queried "
+                          "during a capture, even one that is no part of it");
   }
   return stream;
 }
@@ -31,9 +33,11 @@ void create_event(hipEvent_t* handle, unsigned flags) {
   constexpr unsigned known = hipEventBlockingSync | hipEventDisableTiming |
                              hipEventDisableSystemFence | hipEventReleaseToDevice |
                              hipEventReleaseToSystem;
-  require(handle != nullptr && (flags & ~known) == 0);
+  require(handle != nullptr);
+  require((flags & ~known) == 0, "the flags are not those of an event");
   constexpr unsigned releases = hipEventReleaseToDevice | hipEventReleaseToSystem;
-  require(like().release_flags_combine || (flags & releases) != releases);
+  require(like().release_flags_combine || (flags & releases) != releases,
+          "ROCm refuses hipEventReleaseToDevice together with hipEventReleaseToSystem");
   const Id id = ++last_id;
   runtime().events[id] = {id, host_thread.device, flags, nullptr, {}};
   if (observer) observer->event_created(id, flags);
@@ -44,7 +48,7 @@ Event& find_event(hipEvent_t handle) {
   const auto found = runtime().events.find(to_id(handle));
   if (found == runtime().events.end()) {
     refuse(RefusalKind::bad_handle, hipErrorInvalidHandle,
-           "the event was destroyed, or never created");
+           "the event was destroyed, or never created", to_id(handle));
   }
   return found->second;
 }
@@ -58,10 +62,11 @@ const Event& uncaptured_event(hipEvent_t handle) {
 
 const Event& event_to_wait_for(hipEvent_t handle) {
   const Event& event = uncaptured_event(handle);
+  const char* reason = "on CUDA, no event can be synchronized or queried during a capture";
   if (like().capture_forbids_event_waits) {
-    forbid_during_capture(hipErrorStreamCaptureUnsupported,
-                          "no event can be synchronised or queried during a capture");
+    forbid_during_capture(hipErrorStreamCaptureUnsupported, reason);
   }
+  tolerate_during_capture(reason);
   return event;
 }
 
@@ -136,7 +141,9 @@ hipError_t hipStreamDestroy(hipStream_t handle) {
 
 hipError_t hipStreamGetFlags(hipStream_t stream, unsigned* flags) {
   return hip_call(__func__, [&] {
-    require(flags != nullptr && (stream != nullptr || like().null_stream_has_flags));
+    require(flags != nullptr);
+    require(stream != nullptr || like().null_stream_has_flags,
+            "ROCm does not give the flags of the default (null) stream");
     const bool non_blocking = find_stream(stream)->info.kind == StreamKind::non_blocking;
     *flags = non_blocking ? hipStreamNonBlocking : hipStreamDefault;
   });
@@ -165,7 +172,7 @@ hipError_t hipStreamSynchronize(hipStream_t handle) {
 
 hipError_t hipStreamWaitEvent(hipStream_t stream_handle, hipEvent_t event_handle, unsigned flags) {
   return hip_call(__func__, [&] {
-    require(flags == 0);
+    require(flags == 0, "the flags must be 0");
     const StreamPtr stream = find_stream(stream_handle, like().wait_on_bad_stream);
     const Event& event = find_event(event_handle);
     if (stream->capturing() || !event.point.capture.expired()) return capture_wait(*stream, event);
@@ -178,7 +185,8 @@ hipError_t hipStreamWaitEvent(hipStream_t stream_handle, hipEvent_t event_handle
 hipError_t hipStreamAddCallback(hipStream_t handle, hipStreamCallback_t callback, void* user_data,
                                 unsigned flags) {
   return hip_call(__func__, [&] {
-    require(callback != nullptr && flags == 0);
+    require(callback != nullptr);
+    require(flags == 0, "the flags must be 0");
     const StreamPtr stream = find_stream(handle);
     forbid_in(stream->point, hipErrorStreamCaptureUnsupported,
               "hipStreamAddCallback cannot be captured");
@@ -221,8 +229,13 @@ hipError_t hipEventRecord(hipEvent_t event_handle, hipStream_t stream_handle) {
     Event& event = find_event(event_handle);
     const StreamPtr stream = find_stream(stream_handle);
     if (event.device != stream->info.device) {
-      refuse(RefusalKind::bad_handle, hipErrorInvalidHandle,
-             "the event and the stream belong to different devices", event.id);
+      refuse({RefusalKind::bad_handle,
+              hipErrorInvalidHandle,
+              "the event and the stream belong to different devices",
+              {},
+              nullptr,
+              event.id,
+              stream->info.id});
     }
     if (stream->capturing()) return capture_record(*stream, event);
     Work record(OperationKind::event_record);

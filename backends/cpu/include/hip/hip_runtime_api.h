@@ -136,6 +136,22 @@ namespace hip_cpu {
 bool register_variable(const volatile void* address, size_t bytes, bool managed, const char* name,
                        const char* file, int line);
 
+// The running kernel's copy of the variable that starts at `address`, or else `address`. Like the
+// address of errno it is declared const, so that it is asked for once and not in every iteration.
+__attribute__((const)) void* device_copy_of(const volatile void* address) noexcept;
+
+// hip-cpu-cc wraps this around each name in device code that may be such a variable's. What is const
+// is the same on every device, and stays usable in constant expressions.
+template <class T>
+__attribute__((always_inline)) constexpr T on_this_device(T&& variable) {
+  using Value = std::remove_reference_t<T>;
+  if constexpr (std::is_lvalue_reference_v<T> && !std::is_const_v<Value>) {
+    return *static_cast<Value*>(device_copy_of(__builtin_addressof(variable)));
+  } else {
+    return variable;
+  }
+}
+
 // A variable, given by itself or by its address.
 struct Symbol {
   const void* address;

@@ -115,6 +115,7 @@ struct KernelInfo {
   size_t dynamic_shared_bytes = 0;
   Span arguments;  // the runtime's copy, which every thread reads its parameters from
   std::vector<const void*> pointers;  // the arguments that are pointers to data, in order
+  int device = 0;                     // of the stream that it was launched or captured on
 };
 
 struct Operation {
@@ -153,6 +154,10 @@ struct HostWait {
   std::vector<Edge> operations;  // these, and so all that is ordered before them
   Id stream = 0;                 // the stream or event that was named, if any
   Id event = 0;
+  // Set if some real runtime returns without this wait: a sentence that says which.
+  const char* caveat = nullptr;
+  // The one operation is a copy that CUDA returns from as soon as it has read the source.
+  bool may_be_staged = false;
   bool documented() const { return kind < WaitKind::pageable_copy; }
 };
 
@@ -171,6 +176,7 @@ enum class RefusalKind {
   elapsed_unrecorded,
   elapsed_unfinished,
   elapsed_untimed,  // hipEventDisableTiming, or events of two devices
+  bad_argument,     // any other
 };
 
 struct Refusal {
@@ -180,7 +186,7 @@ struct Refusal {
   Span memory;
   const Allocation* allocation = nullptr;  // the live allocation that `memory` starts in
   Id event = 0;
-  Id stream = 0;  // capture_violation: the stream on which the invalidated capture began
+  Id stream = 0;  // for a capture_violation, the one on which the invalidated capture began
 };
 
 struct BlockInfo {
@@ -211,6 +217,8 @@ class Observer {
     bool one_worker_per_kernel = false;
     // Without this, nothing is shown of what happens on a worker, and kernels keep their speed.
     bool watch_kernels = true;
+    // Unless HIP_LESSONS_CPU_LIKE is set, calls succeed and fail as on ROCm. See tolerated().
+    bool follow_rocm = false;
   };
 
   virtual ~Observer() = default;
@@ -223,6 +231,10 @@ class Observer {
 
   // ---- Between those two, on the same thread. All [locked].
   virtual void refused(const Refusal&) {}
+  // The call goes ahead, though CUDA would refuse it.
+  virtual void tolerated(const Refusal&) {}
+  // `peers` has a bit for each other device whose memory the kernels of `device` may now use.
+  virtual void peers_changed(int /*device*/, unsigned /*peers*/) {}
   // Variables are shown outside any call: by attach(), or as static initialisation reaches them.
   virtual void allocated(const Allocation&) {}
   // After the wait that hipFree makes. For hipFreeAsync, after its operation was queued.
@@ -276,6 +288,12 @@ bool has_observer();
 
 // The id of a stream that the program created.
 Id id_of(hipStream_t stream);
+
+// As hipGetErrorName and hipGetErrorString.
+const char* name_of(hipError_t error);
+const char* meaning_of(hipError_t error);
+// The one that the calling thread has chosen with hipSetDevice.
+int current_device();
 
 int wavefront_size();
 // How many blocks can run at once. With that many spinning, no other kernel or memset can begin.
