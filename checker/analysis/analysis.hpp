@@ -38,6 +38,7 @@ Finding make_finding(const std::string& kind, Location where, std::string messag
 void find_races(const Run& run, std::vector<Finding>& findings);
 void find_kernel_mistakes(const Run& run, std::vector<Finding>& findings);
 void find_memory_mistakes(const Run& run, std::vector<Finding>& findings);
+void find_unwritten_reads(const Run& run, std::vector<Finding>& findings);
 void find_call_mistakes(const Run& run, std::vector<Finding>& findings);
 void find_failed_calls(const Run& run, std::vector<Finding>& findings);
 void find_graph_mistakes(const Run& run, std::vector<Finding>& findings);

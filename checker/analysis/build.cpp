@@ -34,7 +34,8 @@ void require_sources(const std::vector<std::string>& files) {
 
 Command preprocessor_flags(const Installation& installation, const BuildOptions& options) {
   // A lesson's own timeline would show nothing but the checker's slowness.
-  Command flags = {"-DHIP_LESSONS_NO_TIMELINE", "-I" + installation.runtime_headers.string()};
+  Command flags = {"-DHIP_LESSONS_NO_TIMELINE", "-I" + installation.runtime_headers.string(),
+                   "-include", installation.engine_headers / "visible_builtins.hpp"};
   for (const std::string& folder : options.include_dirs) flags.push_back("-I" + folder);
   for (const std::string& name : options.defines) flags.push_back("-D" + name);
   return flags + Command{"-I" + installation.common_headers.string(),
@@ -62,14 +63,19 @@ void redirect_symbols(const std::string& object, const std::string& engine,
   const std::set<std::string> hooks =
       symbols_in(output_of({"nm", "-g", "--format=sysv", engine}, "binutils"), "T");
   std::string renamed;
+  const auto redirect = [&](const std::string& name) {
+    const std::string hook = "hip_check_hook_" + name;
+    if (hooks.count(hook)) renamed += support::format("%s %s\n", name.c_str(), hook.c_str());
+    return hooks.count(hook) != 0;
+  };
   for (const char* undefined : {"U", "w"}) {
-    for (const std::string& name : symbols_in(own, undefined)) {
-      const std::string hook = "hip_check_hook_" + name;
-      if (hooks.count(hook)) renamed += support::format("%s %s\n", name.c_str(), hook.c_str());
-    }
+    for (const std::string& name : symbols_in(own, undefined)) redirect(name);
   }
   std::string local = "\n";  // objcopy refuses an empty list
-  for (const std::string& name : symbols_in(own, "W", "FUNC")) local += name + '\n';
+  for (const std::string& name : symbols_in(own, "W", "FUNC")) {
+    // Placement new is inline. Renamed, it stays weak, and so gives way to its hook.
+    if (name != "_ZnwmPv" || !redirect(name)) local += name + '\n';
+  }
   write_file(folder / "renamed", renamed);
   write_file(folder / "local", local);
   output_of({"objcopy", "--redefine-syms=" + folder / "renamed",

@@ -77,6 +77,16 @@ Finding describe_race(const Run& run, const ViolationRecord& violation) {
   if (violation.what == Violation::same_value_store) {
     finding = make_finding("same-value-store", place,
                            "threads of " + kernel + " store the same value at one address");
+  } else if (violation.between_blocks) {
+    finding =
+        make_finding("kernel-race", place,
+                     "data race: a thread of " + kernel + " " + verb_of(first.use) + " " + memory +
+                         " that a thread of another block writes, without atomics; "
+                         "__syncthreads() covers one block only");
+    finding.fix =
+        both_write ? "use atomicAdd or another atomic, or give each block its own element to write"
+                   : "write to a second buffer, or split the kernel in two: only its end orders "
+                     "all its blocks. For a sum, use atomicAdd";
   } else if (violation.what == Violation::race_in_kernel ||
              (both_write && place == run.where(second))) {
     finding = make_finding("kernel-race", place, facts + ", without atomics");
@@ -97,6 +107,7 @@ void find_kernel_mistakes(const Run& run, std::vector<Finding>& findings) {
   struct Candidate {
     std::pair<Location, Location> lines;
     Finding finding;
+    bool between_blocks = false;
   };
   std::vector<Candidate> candidates;
   for (const ViolationRecord& violation : run.log.violations) {
@@ -104,7 +115,8 @@ void find_kernel_mistakes(const Run& run, std::vector<Finding>& findings) {
     if (violation.what >= Violation::race_in_block &&
         violation.what <= Violation::same_value_store) {
       const Location other = run.where(violation.other);
-      candidates.push_back({std::minmax(place, other), describe_race(run, violation)});
+      candidates.push_back(
+          {std::minmax(place, other), describe_race(run, violation), violation.between_blocks});
     } else if (violation.what == Violation::different_barriers ||
                violation.what == Violation::barrier_missed) {
       const Finding finding = describe_barrier(run, violation);
@@ -113,12 +125,14 @@ void find_kernel_mistakes(const Run& run, std::vector<Finding>& findings) {
   }
   // A pair of lines gets one finding, the most severe. kernel-race wins over missing-barrier,
   // because a barrier cannot fix what needs atomics.
-  const auto rank = [](const Finding& finding) {
+  const auto rank = [](const Candidate& candidate) {
+    const Finding& finding = candidate.finding;
     return std::tuple(finding.severity, finding.kind == "missing-barrier",
+                      !candidate.between_blocks,
                       finding.notes.empty() ? Location{} : finding.notes[0].where);
   };
   std::stable_sort(candidates.begin(), candidates.end(),
-                   [&](const auto& a, const auto& b) { return rank(a.finding) < rank(b.finding); });
+                   [&](const auto& a, const auto& b) { return rank(a) < rank(b); });
   std::set<std::pair<Location, Location>> seen;
   for (const Candidate& candidate : candidates) {
     if (seen.insert(candidate.lines).second) findings.push_back(candidate.finding);

@@ -22,6 +22,8 @@ constexpr Kind of_access[] = {
      "pass memory from hipMalloc, filled by hipMemcpy; or allocate with hipHostMalloc"},
     {"out-of-bounds", error, "02_memory",
      "guard the access with if (i < n), and give hipMalloc the size in bytes"},
+    {"misaligned-access", error, "02_memory",
+     "start at an offset that is a multiple of the type's size, and handle the rest one by one"},
     {"copy-out-of-bounds", error, "02_memory",
      "make offset plus size fit the buffer; hipMemcpy and hipMalloc both count bytes"},
     {"unwritten-read", error, "02_memory",

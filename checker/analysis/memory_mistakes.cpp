@@ -1,5 +1,4 @@
-// Memory used outside its bounds or its lifetime, from the wrong processor, or before it was
-// written.
+// Memory used outside its bounds or its lifetime, or from the wrong processor.
 #include <algorithm>
 #include <map>
 #include <optional>
@@ -68,18 +67,77 @@ Finding describe_overrun(const Run& run, const LoggedViolation& violation,
   return finding;
 }
 
+// The buffer that `address` would lie in, had its index not passed 2^31 and become negative.
+BufferId buffer_before_wrapping(const Run& run, std::uint64_t address) {
+  for (BufferId id = run.log.buffers.size() - 1; id > 0; --id) {
+    const LoggedBuffer& buffer = run.log.buffers[id];
+    for (std::uint64_t element = 1; element << 31 < buffer.bytes; ++element) {
+      const std::uint64_t offset = address + (element << 32) - buffer.address;
+      if (address < buffer.address && offset >= element << 31 && offset < buffer.bytes) return id;
+    }
+  }
+  return 0;
+}
+
+// A stray access whose index overflowed. It may have landed anywhere.
+std::optional<Finding> describe_overflow(const Run& run, ViolationRecord stray,
+                                         const std::string& does) {
+  const bool just_behind =
+      stray.buffer != 0 && stray.address >= run.log.buffers[stray.buffer].address;
+  if (!(stray.what == Violation::out_of_bounds && !just_behind) &&
+      !(stray.what == Violation::kernel_uses_pageable && !stray.captured)) {
+    return std::nullopt;
+  }
+  const std::vector<LoggedViolation>& all = run.log.violations;
+  const auto overflow = std::find_if(all.begin(), all.end(), [&](const ViolationRecord& each) {
+    return each.what == Violation::overflowed && each.access.site == stray.access.site;
+  });
+  stray.buffer = buffer_before_wrapping(run, stray.address);
+  if (stray.buffer == 0 && overflow != all.end()) stray.buffer = overflow->buffer;
+  if (stray.buffer == 0) return std::nullopt;
+  const LoggedBuffer& buffer = run.log.buffers.at(stray.buffer);
+  Finding finding =
+      at_access(run, "out-of-bounds", stray,
+                does + "byte " + offset_in(buffer, stray.address) + " of a buffer of " +
+                    std::to_string(buffer.bytes) + " bytes, because its index overflowed");
+  if (overflow != all.end() && run.where(overflow->other) != finding.where) {
+    finding.notes.insert(finding.notes.begin(),
+                         {run.where(overflow->other), "the arithmetic overflows here"});
+  }
+  finding.fix =
+      "compute the index in size_t: convert before you multiply, as in size_t(row) * width";
+  return finding;
+}
+
+Finding describe_pageable(const Run& run, const LoggedViolation& violation,
+                          const std::string& does) {
+  Finding finding = at_access(run, "kernel-uses-pageable-memory", violation,
+                              does + "pageable host memory, which a GPU cannot reach");
+  if (!violation.captured) return finding;
+  if (run.symbols.passes_through_lambda(run.log.stacks.at(violation.access.site))) {
+    finding.message += ", through what its lambda captured: this, a reference or a host pointer";
+    finding.fix =
+        "a lambda that names a member captures this, and [&] captures addresses on the host: copy "
+        "the members to local variables and capture those with [=], or capture [*this]";
+  } else {
+    finding.message += ", through a pointer inside one of its arguments";
+    finding.fix = "a launch copies a struct, but not what it points to: point it at device memory";
+  }
+  return finding;
+}
+
 std::optional<Finding> describe(const Run& run, const LoggedViolation& violation) {
   const LoggedBuffer& buffer = run.log.buffers.at(violation.buffer);
   const std::string& call = run.log.texts.at(violation.call);
   const std::string does =
       run.name_of(violation.access) + " " + verb_of(violation.access.use) + " ";
   const std::string size = std::to_string(buffer.bytes);
+  if (auto overflow = describe_overflow(run, violation, does)) return overflow;
   switch (violation.what) {
     case Violation::host_uses_device:
       return at_access(run, "host-uses-device-memory", violation, does + "device memory");
     case Violation::kernel_uses_pageable:
-      return at_access(run, "kernel-uses-pageable-memory", violation,
-                       does + "pageable host memory, which a GPU cannot reach");
+      return describe_pageable(run, violation, does);
     case Violation::out_of_bounds:
       return describe_overrun(run, violation, does);
     case Violation::array_index:
@@ -103,9 +161,12 @@ std::optional<Finding> describe(const Run& run, const LoggedViolation& violation
                        call + " is given " +
                            (violation.buffer ? run.memory_of(violation.buffer) : "host memory") +
                            " where the direction of the copy needs the other kind of memory");
-    case Violation::unwritten_read:
-      return at_access(run, "unwritten-read", violation,
-                       does + "bytes that nothing wrote on the device");
+    case Violation::misaligned:
+      return at_access(run, "misaligned-access", violation,
+                       run.name_of(violation.access) + " uses type " + call + " at byte " +
+                           offset_in(buffer, violation.address) +
+                           " of a buffer, but its address must be a multiple of " +
+                           std::to_string(violation.bytes));
     default:
       return std::nullopt;
   }
@@ -157,31 +218,22 @@ Finding use_after_free(const Run& run, const Access& access, BufferId buffer) {
 }
 
 void find_memory_mistakes(const Run& run, std::vector<Finding>& findings) {
-  std::set<BufferId> raced;
   std::set<std::pair<std::string, Location>> seen;
-  std::vector<const LoggedViolation*> unwritten;
   // In queue order, so that the same instance of a mistake is reported in every run.
   std::vector<LoggedViolation> violations = run.log.violations;
   std::stable_sort(violations.begin(), violations.end(), [](const auto& a, const auto& b) {
     return a.access.operation < b.access.operation;
   });
   for (const LoggedViolation& violation : violations) {
-    if (violation.what == Violation::race) raced.insert(violation.buffer);
-    if (violation.what == Violation::unwritten_read) {
-      unwritten.push_back(&violation);
-    } else if (const auto finding = describe(run, violation)) {
+    if (const auto finding = describe(run, violation)) {
       if (seen.emplace(finding->kind, finding->where).second) findings.push_back(*finding);
     }
   }
-  // Memory is also unwritten when its writer was refused, or lost a race. That is no second
-  // mistake.
+  // Memory is also unwritten when its writer was refused. That is no second mistake.
   const bool work_was_refused = has_kind(
       findings, {"unchecked-launch", "failed-call", "copy-out-of-bounds", "wrong-copy-direction",
                  "forbidden-in-capture", "use-after-free", "host-uses-device-memory"});
-  for (const LoggedViolation* violation : unwritten) {
-    if (work_was_refused || !raced.insert(violation->buffer).second) continue;
-    if (const auto finding = describe(run, *violation)) findings.push_back(*finding);
-  }
+  if (!work_was_refused) find_unwritten_reads(run, findings);
   if (run.exited_cleanly && !has_kind(findings, {"wrong-free", "free-before-wait"}))
     find_leaks(run, findings);
   if (run.exited_cleanly) find_leaked_handles(run, findings);

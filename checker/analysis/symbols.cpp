@@ -55,6 +55,28 @@ bool Symbols::ends_in_standard_library(const StackRecord& stack) const {
   return stack.depth != 0 && in_standard_library_.count(stack.returns[0]) != 0;
 }
 
+bool Symbols::passes_through_lambda(const StackRecord& stack) const {
+  return std::any_of(stack.returns, stack.returns + stack.depth, [&](std::uint32_t address) {
+    return !frames_.at(address).empty() && functions_.at(address).is_lambda();
+  });
+}
+
+// What the compiler writes to copy a struct lies wholly on the struct's first line, which is not
+// where anybody would look for the access.
+void Symbols::hide_implicit_copies(const std::vector<std::uint32_t>& addresses) {
+  std::map<std::uint32_t, std::uint32_t> start_of;
+  std::vector<std::uint32_t> starts;
+  for (const std::uint32_t address : addresses) {
+    if (frames_[address].empty() || !functions_.at(address).copies()) continue;
+    const std::uint32_t start = start_of[address] = functions_.at(address).start + 1;
+    if (frames_.try_emplace(start).second) starts.push_back(start);
+  }
+  if (!starts.empty()) look_up(starts);
+  for (const auto& [address, start] : start_of) {
+    if (frames_[address] == frames_[start]) frames_[address].clear();
+  }
+}
+
 void Symbols::look_up(const std::vector<std::uint32_t>& addresses) {
   support::Command command{"addr2line", "--addresses", "--inlines", "-e", executable_};
   for (const std::uint32_t each : addresses) {
@@ -88,6 +110,7 @@ std::vector<UserFrames> Symbols::resolve(const std::vector<StackRecord>& stacks)
     }
     if (unknown.size() >= batch || (&stack == &stacks.back() && !unknown.empty())) {
       look_up(unknown);
+      hide_implicit_copies(unknown);
       unknown.clear();
     }
   }

@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "functions.hpp"
 #include "installation.hpp"
 #include "log_reader.hpp"
 #include "result.hpp"
@@ -24,14 +25,18 @@ class Symbols {
   bool ends_in_user_code(const StackRecord& stack) const;
   bool ends_in_standard_library(const StackRecord& stack) const;
 
+  bool passes_through_lambda(const StackRecord& stack) const;
+
   // A file's name as the user typed it, or else relative to the current folder if it lies there.
   std::string shown_name(const std::string& file) const;
 
  private:
   void look_up(const std::vector<std::uint32_t>& addresses);
+  void hide_implicit_copies(const std::vector<std::uint32_t>& addresses);
   bool is_library_file(const std::string& file) const;
 
   std::string executable_;
+  Functions functions_{executable_};
   std::vector<std::string> library_folders_;  // each ends in a slash
   std::string focus_;
   std::map<std::filesystem::path, std::string> typed_names_;

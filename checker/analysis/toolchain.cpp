@@ -51,10 +51,13 @@ Command find_compiler() {
 Command instrumentation_flags(const Command& compiler) {
   const Command common = split_words(
       "-std=gnu++17 -O0 -gdwarf-4 -g1 -w -pthread -fsanitize=thread -fno-omit-frame-pointer "
-      "-fno-builtin -U_FORTIFY_SOURCE");
+      "-fno-builtin -U_FORTIFY_SOURCE -fsanitize=alignment,signed-integer-overflow");
   const std::string version = output_of(compiler + Command{"--version"}, "g++ or clang");
   if (version.find("clang") == std::string::npos) {
-    Command flags = common + Command{"-fsanitize=bounds", "-fno-gnu-unique"};
+    // g++ instruments neither a struct that a call returns into memory, nor one that is passed from
+    // there. Without elision, both are copied by a function of their own, which it does instrument.
+    Command flags =
+        common + Command{"-fsanitize=bounds", "-fno-gnu-unique", "-fno-elide-constructors"};
     if (std::stoi(output_of(compiler + Command{"-dumpversion"}, "g++")) < 11) return flags;
     return flags + Command{"--param=tsan-distinguish-volatile=1",
                            "--param=tsan-instrument-func-entry-exit=0"};

@@ -3,6 +3,7 @@ add_library(hip_check_engine STATIC EXCLUDE_FROM_ALL
   accesses.cpp buffers.cpp compiler_hooks.cpp history.cpp kernel_tracker.cpp library_hooks.cpp
   locals.cpp log.cpp mpi_requests.cpp observer.cpp order.cpp shadow.cpp stacks.cpp thread_hooks.cpp
   thread_races.cpp watchdog.cpp)
+target_sources(hip_check_engine PRIVATE last_accesses.cpp print_hooks.cpp spins.cpp)
 target_sources(hip_check_engine PRIVATE captures.cpp clock_hooks.cpp failures.cpp)
 target_include_directories(hip_check_engine PRIVATE "${HIP_LESSONS_BACKENDS_DIR}/cpu/include")
 # It is linked into executables only, runs on every access whatever the build type, and supplies
@@ -14,5 +15,6 @@ target_compile_options(hip_check_engine PRIVATE -fno-access-control)
 # hip-check compiles mpi_hooks.hpp with the user's MPI, so that and what it includes are installed.
 set(headers mpi_hooks.hpp access_records.hpp basics.hpp log_format.hpp mpi_requests.hpp records.hpp
             stacks.hpp watchdog.hpp)
+list(APPEND headers visible_builtins.hpp)
 list(TRANSFORM headers PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
 set_target_properties(hip_check_engine PROPERTIES PUBLIC_HEADER "${headers}")

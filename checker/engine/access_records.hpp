@@ -64,7 +64,12 @@ enum class Violation : std::uint8_t {
   use_after_free,
   wrong_free,       // a double free, if the log has shown the buffer freed before
   wrong_direction,  // a use after free, likewise
-  unwritten_read,
+  unwritten_read,   // `bytes` of the value were written
+  // What an operation writes after such a read is spoilt, and so is what a reader of that writes.
+  spoilt_read,   // `other.origin` is the call that queued the writer
+  spoilt_write,  // the operation did write after it
+  overflowed,    // a stray access, by a thread whose arithmetic overflowed at `other`
+  misaligned,    // `bytes` is the alignment of the type, and `call` its name
   elapsed_unrecorded,
   elapsed_unfinished,
   call_in_callback,
@@ -80,7 +85,9 @@ struct ViolationRecord {
   TextId call = 0;
   std::uint64_t address = 0;
   std::uint64_t bytes = 0;
-  StackId early_return = 0;  // for barrier_missed: the last early `return;` that the thread took
+  StackId early_return = 0;     // for barrier_missed: the last early `return;` that the thread took
+  bool between_blocks = false;  // for a race in a kernel
+  bool captured = false;  // for kernel_uses_pageable: the pointer lies inside a larger argument
 };
 
 // One party to a deadlock.

@@ -15,17 +15,23 @@ bool was_loaded(const Actor& actor, Address flag) {
 
 }  // namespace
 
-void host_access(Range range, AccessType use, Caller caller) {
+void host_access(Range range, AccessType use, const Caller& caller, Form form) {
   // The runtime's own threads run instrumented code too, such as a kernel argument's destructor.
   if (!running_actor && !is_watched(range.start)) return;
   Actor& actor = this_actor();
   if (actor.role == Role::kernel) return;  // between a kernel's threads
   if (use == AccessType::write) Activity::count(actor.activity.writes);
   const StackId site = stack_of(caller);
-  if (use == AccessType::read && range.bytes <= 8) actor.activity.note_read(range.start, site);
-  const BufferId unwritten_in = record_access(actor, range, use, site).unwritten_in;
-  if (unwritten_in && use != AccessType::write) {
-    report({Violation::unwritten_read, actor.access(use, site), {}, unwritten_in});
+  if (use == AccessType::read && range.bytes <= 8) note_read(actor, range.start, caller);
+  const AccessResult result = record_access(actor, range, use, site);
+  if (reads_garbage(use, form, result.unwritten_bytes, range.bytes)) {
+    report({Violation::unwritten_read,
+            actor.access(use, site),
+            {},
+            result.unwritten_in,
+            0,
+            0,
+            range.bytes - result.unwritten_bytes});
   }
 }
 
@@ -67,14 +73,9 @@ void on_fence(int order) {
   }
 }
 
-void note_poll(Address flag, Caller caller) {
+void note_poll(Address flag, Caller caller, Polled polled) {
   Actor* actor = running_actor;
-  if (!actor || !was_loaded(*actor, flag)) return;
-  Activity& activity = actor->activity;
-  Activity::count(activity.polls);
-  if (activity.polls.load(std::memory_order_relaxed) % 64 != 1) return;
-  activity.site = stack_of(caller);
-  activity.polled = flag;
+  if (actor && was_loaded(*actor, flag)) note_flag_read(*actor, flag, caller, polled);
 }
 
 void note_flag_change() {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernel_tracker.hpp"
+#include "spins.hpp"
 
 // Names the stand-in for a library function. hip-check renames the user's calls of every function
 // that has one, and nobody else's.
@@ -9,17 +10,26 @@
 
 namespace hip_check {
 
-void host_access(Range range, AccessType use, Caller caller);
+void host_access(Range range, AccessType use, const Caller& caller, Form form);
 
-// `swaps` marks a compare-and-swap.
-inline void on_access(Range range, AccessType use, Caller caller, bool swaps = false) {
+inline void on_access(Range range, AccessType use, const Caller& caller, Form form) {
   if (KernelTracker* kernel = running_kernel) {
-    if (kernel->is_private(range.start) || range.bytes == 0) return;
-    if (use == AccessType::write) Activity::count(running_actor->activity.writes);
-    kernel->access(range, use, caller, swaps);
+    kernel->access(range, use, caller, form);
   } else if (range.bytes > 16 || is_watched(range.start)) {
-    host_access(range, use, caller);
+    host_access(range, use, caller, form);
+  } else if (use == AccessType::write && running_actor) {
+    // To the watchdog, any write but one to a local variable is work.
+    constexpr std::size_t stack_bytes = 8 << 20;
+    if (!Range{caller.stack_pointer, stack_bytes}.holds(range.start)) {
+      Activity::count(running_actor->activity.writes);
+    }
   }
+}
+
+// True of most of a kernel's reads.
+inline bool needs_no_check(Range read) {
+  KernelTracker* kernel = running_kernel;
+  return kernel && kernel->races().settled().hold(read) && --reads_until_look > 0;
 }
 
 // Flags are atomic or volatile variables. `order` is one of __ATOMIC_RELAXED and the other memory
@@ -30,7 +40,7 @@ void after_flag_load(Address flag, int order);
 void on_fence(int order);
 
 // For the deadlock watchdog: the flag was read and left unchanged, or it was changed.
-void note_poll(Address flag, Caller caller);
+void note_poll(Address flag, Caller caller, Polled polled = Polled::signal);
 void note_flag_change();
 
 // Marks the calling thread as blocked for as long as it lives.

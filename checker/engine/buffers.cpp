@@ -60,17 +60,19 @@ Range row_of(const hip_cpu::Region& region, std::size_t row) {
 
 // A copy of memory that is unwritten only in part (padding, a border, a pitch) is no mistake.
 // The unwritten bytes stay marked in the destination, and reading them there is.
-void propagate_unwritten(const std::vector<UnwrittenRun>& runs, Range source, Range destination) {
-  if (runs.empty()) return;
+// Returns false if they cannot be marked there.
+bool propagate_unwritten(const std::vector<UnwrittenRun>& runs, Range source, Range destination) {
+  if (runs.empty()) return true;
   if (label_at(destination.start).memory == Memory::pageable) {
     // On a stack the marks would outlive the variable.
-    if (heap_block_at(destination.start).bytes == 0) return;
+    if (heap_block_at(destination.start).bytes == 0) return false;
     watch_if_unwatched(destination, pageable_buffer(destination));
   }
   for (const UnwrittenRun& run : runs) {
     mark_unwritten({destination.start + (run.range.start - source.start), run.range.bytes},
                    run.buffer);
   }
+  return true;
 }
 
 void record_copy(const Actor& actor, const hip_cpu::Operation& copy) {
@@ -78,6 +80,7 @@ void record_copy(const Actor& actor, const hip_cpu::Operation& copy) {
   constexpr std::size_t piece_bytes = 1 << 20;
   BufferId unwritten_in = 0;
   bool any_written = false;
+  bool followed = true;
   std::vector<UnwrittenRun> runs;
   for (std::size_t row = 0; row < copy.source.rows; ++row) {
     for (std::size_t done = 0; done < copy.source.width; done += piece_bytes) {
@@ -85,14 +88,19 @@ void record_copy(const Actor& actor, const hip_cpu::Operation& copy) {
       const Range source{row_of(copy.source, row).start + done, bytes};
       const Range destination{row_of(copy.destination, row).start + done, bytes};
       runs.clear();
-      unwritten_in = record_access(actor, source, AccessType::read, 0, &runs).unwritten_in;
+      const AccessResult read = record_access(actor, source, AccessType::read, 0, &runs);
+      // A copy of one word is the copy of a number.
+      const Form form = copy.source.width == 4 ? Form::single : Form::block;
+      const bool garbage = reads_garbage(AccessType::read, form, read.unwritten_bytes, bytes);
+      unwritten_in = garbage ? read.unwritten_in : 0;
       any_written |= unwritten_in == 0;
       record_access(actor, destination, AccessType::write, 0);
-      propagate_unwritten(runs, source, destination);
+      followed &= propagate_unwritten(runs, source, destination);
     }
   }
   if (any_written || !unwritten_in) return;
   report({Violation::unwritten_read, actor.access(AccessType::read, 0), {}, unwritten_in});
+  if (!followed) report({Violation::spoilt_read, {}, actor.access(AccessType::write, 0)});
 }
 
 }  // namespace

@@ -23,6 +23,7 @@ thread_local Readers readers;
 }  // namespace
 
 void note_clock_reading(Caller caller) {
+  ++uses_of_time;
   if (!running_actor || running_actor->role != Role::host) return;
   if (readers.work != call.latest_work) readers = {call.latest_work, {}, {}, 0};
   const StackId stack = stack_of(caller);

@@ -1,4 +1,4 @@
-// The functions that -fsanitize=thread and -fsanitize=bounds make the user's code call. The
+// The functions that the compiler's sanitizers make the user's code call. The
 // sanitizers' own libraries are not linked.
 #include <hip/cpu/synchronize.h>
 
@@ -29,14 +29,21 @@ void volatile_access(Range range, bool stores, Caller caller) {
   if (running_kernel && running_kernel->is_shared(range.start)) keep_lanes_in_step(caller);
   const bool on_host_memory = is_shared_with_host(label_at(range.start).memory);
   if (stores) {
-    on_access(range, on_host_memory ? AccessType::atomic_write : AccessType::write, caller);
+    on_access(range, on_host_memory ? AccessType::atomic_write : AccessType::write, caller,
+              Form::atomic_store);
     note_flag_change();
     before_flag_store(range.start, __ATOMIC_RELAXED);
   } else {
-    note_poll(range.start, caller);
+    note_poll(range.start, caller, on_host_memory ? Polled::signal : Polled::other_volatile);
     after_flag_load(range.start, __ATOMIC_RELAXED);
-    on_access(range, on_host_memory ? AccessType::atomic_read : AccessType::read, caller);
+    on_access(range, on_host_memory ? AccessType::atomic_read : AccessType::read, caller,
+              Form::single);
   }
+}
+
+// Apart, so that the hook's quick way out has nothing to set up.
+[[gnu::noinline]] void plain_access(Range range, AccessType use, const Caller& caller) {
+  on_access(range, use, caller, Form::single);
 }
 
 template <typename T>
@@ -45,16 +52,16 @@ T atomic_load(const volatile T* flag, int order, Caller caller) {
   if (is_private(flag)) return value;
   note_poll(address_of(flag), caller);
   after_flag_load(address_of(flag), plain_order(order));
-  on_access({address_of(flag), sizeof(T)}, AccessType::atomic_read, caller, true);
+  on_access({address_of(flag), sizeof(T)}, AccessType::atomic_read, caller, Form::swap);
   return value;
 }
 
 template <typename T>
 void atomic_store(volatile T* flag, T value, int order, Caller caller) {
   if (!is_private(flag)) {
-    // Unlike an atomic update, a store does not read the old value, so that may be unwritten.
+    // Otherwise it would seem to update an unwritten value, and so to store garbage.
     if (is_watched(address_of(flag))) mark_unwritten({address_of(flag), sizeof(T)}, 0);
-    on_access({address_of(flag), sizeof(T)}, AccessType::atomic_write, caller);
+    on_access({address_of(flag), sizeof(T)}, AccessType::atomic_write, caller, Form::atomic_store);
     before_flag_store(address_of(flag), plain_order(order));
     if (__atomic_load_n(flag, __ATOMIC_RELAXED) != value) note_flag_change();
   }
@@ -67,7 +74,8 @@ T atomic_update(volatile T* flag, int order, Caller caller, bool swaps, Update u
   if (is_private(flag)) return update();
   const Address address = address_of(flag);
   after_flag_load(address, plain_order(order));
-  on_access({address, sizeof(T)}, AccessType::atomic_write, caller, swaps);
+  on_access({address, sizeof(T)}, AccessType::atomic_write, caller,
+            swaps ? Form::swap : Form::single);
   before_flag_store(address, plain_order(order));
   const T before = update();
   if (before == __atomic_load_n(flag, __ATOMIC_RELAXED)) {
@@ -88,21 +96,36 @@ T compare_and_swap(volatile T* flag, T expected, T value, int order, Caller call
   });
 }
 
+// As both compilers lay it out.
+struct TypeMismatch {
+  struct Type {
+    std::uint16_t kind;
+    std::uint16_t size;
+    char quoted_name[1];
+  };
+  const char* file;
+  std::uint32_t line;
+  std::uint32_t column;
+  const Type* type;
+  std::uint8_t alignment_bits;
+};
+
 }  // namespace
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the parameters are names and types
-#define ACCESS_HOOKS(prefix, bytes)                                               \
-  void __tsan_##prefix##read##bytes(void* pointer) {                              \
-    on_access({address_of(pointer), bytes}, AccessType::read, HIP_CHECK_CALLER);  \
-  }                                                                               \
-  void __tsan_##prefix##write##bytes(void* pointer) {                             \
-    on_access({address_of(pointer), bytes}, AccessType::write, HIP_CHECK_CALLER); \
-  }                                                                               \
-  void __tsan_##prefix##volatile_read##bytes(void* pointer) {                     \
-    volatile_access({address_of(pointer), bytes}, false, HIP_CHECK_CALLER);       \
-  }                                                                               \
-  void __tsan_##prefix##volatile_write##bytes(void* pointer) {                    \
-    volatile_access({address_of(pointer), bytes}, true, HIP_CHECK_CALLER);        \
+#define ACCESS_HOOKS(prefix, bytes)                                                  \
+  void __tsan_##prefix##read##bytes(void* pointer) {                                 \
+    if (needs_no_check({address_of(pointer), bytes})) return;                        \
+    plain_access({address_of(pointer), bytes}, AccessType::read, HIP_CHECK_CALLER);  \
+  }                                                                                  \
+  void __tsan_##prefix##write##bytes(void* pointer) {                                \
+    plain_access({address_of(pointer), bytes}, AccessType::write, HIP_CHECK_CALLER); \
+  }                                                                                  \
+  void __tsan_##prefix##volatile_read##bytes(void* pointer) {                        \
+    volatile_access({address_of(pointer), bytes}, false, HIP_CHECK_CALLER);          \
+  }                                                                                  \
+  void __tsan_##prefix##volatile_write##bytes(void* pointer) {                       \
+    volatile_access({address_of(pointer), bytes}, true, HIP_CHECK_CALLER);           \
   }
 
 #define UPDATE_HOOK(bits, T, name, builtin)                                       \
@@ -159,16 +182,17 @@ ATOMIC_HOOKS(32, std::uint32_t)
 ATOMIC_HOOKS(64, std::uint64_t)
 
 void __tsan_read_range(void* pointer, std::size_t bytes) {
-  on_access({address_of(pointer), bytes}, AccessType::read, HIP_CHECK_CALLER);
+  if (bytes <= 64 && needs_no_check({address_of(pointer), bytes})) return;
+  on_access({address_of(pointer), bytes}, AccessType::read, HIP_CHECK_CALLER, Form::block);
 }
 void __tsan_write_range(void* pointer, std::size_t bytes) {
-  on_access({address_of(pointer), bytes}, AccessType::write, HIP_CHECK_CALLER);
+  on_access({address_of(pointer), bytes}, AccessType::write, HIP_CHECK_CALLER, Form::block);
 }
 void __tsan_vptr_read(void* pointer) {
-  on_access({address_of(pointer), sizeof(void*)}, AccessType::read, HIP_CHECK_CALLER);
+  plain_access({address_of(pointer), sizeof(void*)}, AccessType::read, HIP_CHECK_CALLER);
 }
 void __tsan_vptr_update(void* pointer, void*) {
-  on_access({address_of(pointer), sizeof(void*)}, AccessType::write, HIP_CHECK_CALLER);
+  plain_access({address_of(pointer), sizeof(void*)}, AccessType::write, HIP_CHECK_CALLER);
 }
 void __tsan_atomic_thread_fence(int order) {
   on_fence(plain_order(order));
@@ -194,6 +218,24 @@ void __ubsan_handle_out_of_bounds(void*, std::size_t index) {
   if (!running_kernel) return;
   const Access access = running_actor->access(AccessType::read, stack_of(HIP_CHECK_CALLER));
   report({Violation::array_index, access, {}, 0, 0, index});
+}
+
+// Arithmetic on signed integers that overflowed. That is a finding only if an access then strays.
+#define OVERFLOW_HOOK(operation)                                         \
+  void __ubsan_handle_##operation##_overflow() {                         \
+    if (running_kernel) running_kernel->note_overflow(HIP_CHECK_CALLER); \
+  }
+OVERFLOW_HOOK(add)
+OVERFLOW_HOOK(sub)
+OVERFLOW_HOOK(mul)
+OVERFLOW_HOOK(negate)
+OVERFLOW_HOOK(divrem)
+
+// An object is used at an address that its type does not allow.
+void __ubsan_handle_type_mismatch_v1(const TypeMismatch* mismatch, Address address) {
+  if (!running_kernel) return;
+  running_kernel->note_misaligned(address, std::size_t{1} << mismatch->alignment_bits,
+                                  mismatch->type->quoted_name, HIP_CHECK_CALLER);
 }
 
 }  // extern "C"

@@ -27,7 +27,8 @@ struct History {
 
   std::uint64_t hash() const {
     if (split) return hash_of(parts[0], parts[1], parts[2], parts[3], 1);
-    std::uint64_t hash = hash_of(label.buffer, label.memory, label.zone, label.unwritten_in);
+    std::uint64_t hash =
+        hash_of(label.buffer, label.memory, label.zone, label.unwritten_in, label.spoilt_by);
     for (const auto& [epoch, access] : entries) {
       hash = hash_of(hash, epoch.slot, epoch.tick, access.use, access.site);
     }
@@ -151,7 +152,23 @@ void add_access(History& history, const VectorClock& common_past, const Actor& a
   auto& entries = history.entries;
   entries.erase(std::remove_if(entries.begin(), entries.end(), is_redundant), entries.end());
   entries.push_back({actor.now, access});
-  if (is_write(access.use) && access.use != AccessType::allocate) history.label.unwritten_in = 0;
+}
+
+// Follows what was computed from unwritten memory, so that hip-check can tell if it is ever used.
+void follow_garbage(Label& label, const Actor& actor, const Access& access) {
+  const bool is_operation = actor.role == Role::kernel || actor.role == Role::transfer;
+  if (access.use == AccessType::allocate || access.use == AccessType::free) return;
+  if (access.use != AccessType::write && label.spoilt_by) {
+    Access writer;
+    writer.origin = label.spoilt_by;
+    report({Violation::spoilt_read, access, writer});
+    actor.spoilt = is_operation;
+  }
+  if (!is_write(access.use)) return;
+  const bool updates_garbage = access.use == AccessType::atomic_write && label.unwritten_in;
+  label.spoilt_by = is_operation && (actor.spoilt || updates_garbage) ? actor.origin : 0;
+  label.unwritten_in = 0;
+  if (label.spoilt_by) report({Violation::spoilt_write, access, {}});
 }
 
 // The cached result of applying one access to one state.
@@ -161,6 +178,7 @@ struct Transition {
   std::uint16_t use_and_mask;
   bool all_pageable;
   bool in_host_memory;
+  bool forbidden;
   ByteMask unwritten;
   BufferId unwritten_in;
   State next;
@@ -174,6 +192,7 @@ thread_local Transition transition_cache[1 << cache_bits];
   Histories& histories = singleton<Histories>();
   transition.all_pageable = true;
   transition.in_host_memory = false;
+  transition.forbidden = false;
   transition.unwritten = 0;
   for (unsigned byte = 0; byte < 4; ++byte) {
     if (!(mask >> byte & 1)) continue;
@@ -190,16 +209,20 @@ thread_local Transition transition_cache[1 << cache_bits];
         if (history.label.buffer == 0) return;
         const ViolationRecord violation{Violation::race,      access, {},
                                         history.label.buffer, 0,      address};
-        if (!report_if_forbidden(history.label, violation))
-          add_access(history, common_past, actor, violation);
+        if (report_if_forbidden(history.label, violation)) {
+          transition.forbidden = true;
+          return;
+        }
+        add_access(history, common_past, actor, violation);
+        follow_garbage(history.label, actor, access);
       });
 }
 
-const Transition& find_transition(const Actor& actor, AccessType use, StackId site, State state,
-                                  ByteMask mask, Address address) {
+inline const Transition& find_transition(const Actor& actor, AccessType use, StackId site,
+                                         State state, ByteMask mask, Address address) {
   const std::uint64_t epoch = std::uint64_t{actor.now.slot} << 32 | actor.now.tick;
   const std::uint64_t state_and_site = std::uint64_t{state} << 32 | site;
-  const std::uint16_t use_and_mask = static_cast<unsigned>(use) << 4 | mask;
+  const std::uint16_t use_and_mask = actor.spoilt << 8 | static_cast<unsigned>(use) << 4 | mask;
   const std::uint64_t hash = (state_and_site + (use_and_mask << 20)) * 0x9e3779b97f4a7c15;
   Transition& transition = transition_cache[hash >> (64 - cache_bits)];
   if (transition.epoch != epoch || transition.state_and_site != state_and_site ||
@@ -217,6 +240,14 @@ void add_run(std::vector<UnwrittenRun>& runs, Range range, BufferId buffer) {
     runs.back().range.bytes += range.bytes;
   } else {
     runs.push_back({range, buffer});
+  }
+}
+
+// `range` is part of a word, or whole words that are all alike. `mask` marks their unwritten bytes.
+void add_runs(std::vector<UnwrittenRun>& runs, Range range, ByteMask mask, BufferId buffer) {
+  if (mask == whole_word) return add_run(runs, range, buffer);
+  for (Address at = range.start; at < range.end(); ++at) {
+    if (mask >> at % 4 & 1) add_run(runs, {at, 1}, buffer);
   }
 }
 
@@ -241,20 +272,21 @@ void edit_memory(Range range, Pages pages, Edit edit) {
 AccessResult record_access(const Actor& actor, Range range, AccessType use, StackId site,
                            std::vector<UnwrittenRun>* unwritten) {
   AccessResult result;
-  std::size_t unwritten_bytes = 0;
   const auto change = [&](State state, ByteMask mask, Address address, std::size_t bytes) {
     const Transition& transition = find_transition(actor, use, site, state, mask, address);
     result.all_pageable &= transition.all_pageable;
     result.in_host_memory |= transition.in_host_memory;
-    if (transition.unwritten == mask) {
-      unwritten_bytes += bytes;
+    result.forbidden |= transition.forbidden;
+    if (transition.unwritten) {
+      result.unwritten_bytes += (bytes + 3) / 4 * __builtin_popcount(transition.unwritten);
       result.unwritten_in = transition.unwritten_in;
-      if (unwritten) add_run(*unwritten, {address, bytes}, transition.unwritten_in);
+      if (unwritten) {
+        add_runs(*unwritten, {address, bytes}, transition.unwritten, transition.unwritten_in);
+      }
     }
     return transition.next;
   };
   update_shadow(range, Pages::watched, change);
-  if (unwritten_bytes != range.bytes) result.unwritten_in = 0;
   return result;
 }
 

@@ -30,13 +30,34 @@ struct Label {
   Zone zone = Zone::inside;
   // The device buffer in which these bytes, or those they were copied from, were never written.
   BufferId unwritten_in = 0;
+  // The call that queued their writer, if what it wrote may have come from unwritten memory.
+  StackId spoilt_by = 0;
 };
 
 struct AccessResult {
   bool all_pageable = true;
   bool in_host_memory = false;  // pinned, registered or managed
-  BufferId unwritten_in = 0;    // set if every byte was unwritten
+  bool forbidden = false;       // outside a buffer, or freed
+  std::size_t unwritten_bytes = 0;
+  BufferId unwritten_in = 0;  // if there are any
 };
+
+// How the program made an access.
+enum class Form : std::uint8_t {
+  single,        // one load, store or atomic update
+  block,         // a copy of a struct, or a library function
+  swap,          // a compare-and-swap, or an atomic load, which may begin a loop of those
+  atomic_store,  // unlike an update, it does not read the old value
+};
+
+// Whether an access reads a value that nothing wrote. A struct may have padding, or a member that
+// nobody needs. A small one is loaded just like a number, but is seldom unwritten by half.
+inline bool reads_garbage(AccessType use, Form form, std::size_t unwritten_bytes,
+                          std::size_t bytes) {
+  if (unwritten_bytes == 0 || use == AccessType::write || form == Form::atomic_store) return false;
+  return unwritten_bytes == bytes || is_atomic(use) ||
+         (form == Form::single && bytes <= 8 && 2 * unwritten_bytes >= bytes);
+}
 
 struct UnwrittenRun {
   Range range;

@@ -4,9 +4,11 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <cstring>
 #include <utility>
 
 #include "log.hpp"
+#include "spins.hpp"
 
 namespace hip_check {
 namespace {
@@ -61,19 +63,23 @@ void KernelTracker::begin_block(Actor& kernel, const hip_cpu::BlockInfo& block) 
   if (operation_ != kernel.operation) {
     operation_ = kernel.operation;
     races_.begin_kernel(hip_cpu::wavefront_size());
-    shared_.assign(1, {{}, "extern __shared__", launch.site, 0});
+    shared_.assign(1, {{}, "extern __shared__", launch.site, 0, {}});
     unpublished_.begin_kernel();
     barriers_.clear();
+    misaligned_.clear();
     reported_ = {};
   }
   kernel_ = &kernel;
+  launch_ = &launch;
   kernel.fenced = false;
   private_ = {range_of(launch.arguments),  range_of(block.stacks[0]),   range_of(block.builtins[0]),
               range_of(block.builtins[1]), range_of(block.builtins[2]), range_of(block.builtins[3]),
               range_of(block.stacks[1]),   range_of(block.builtins[4])};
   shared_[0].range = range_of(block.dynamic_shared);
+  for (Shared& shared : shared_) shared.begin_block();
   for (auto& [site, barrier] : barriers_) barrier.passed_by_all = false;
   positions_.assign(std::size_t{launch.block.x} * launch.block.y * launch.block.z, {});
+  overflows_.assign(positions_.size(), 0);
   open_barrier_ = nullptr;
   exits_.clear();
   races_.begin_block();
@@ -99,12 +105,14 @@ void KernelTracker::return_early(Caller caller) {
 void KernelTracker::exit_thread(unsigned thread) {
   pause();
   exits_.insert(positions_[thread]);
+  Activity::count(kernel_->activity.writes);
 }
 
 void KernelTracker::declare(const hip_cpu::SharedVariable& variable) {
   const Range range = range_of(variable.memory);
   if (range.start == shared_[0].range.start || shared_at(range.start)) return;
-  shared_.push_back({range, variable.name, variable.site, 0});
+  shared_.push_back({range, variable.name, variable.site, 0, {}});
+  shared_.back().begin_block();
 }
 
 void KernelTracker::reach_barrier(hip_cpu::Site site) {
@@ -129,7 +137,9 @@ void KernelTracker::reach_warp_operation() {
 
 void KernelTracker::store_flag(bool released_to_host) {
   unpublished_.publish_for_thread();
+  races_.own().clear();
   if (!released_to_host) return;
+  races_.check_all_again();  // in the kernel's new epoch
   // The flag does not cover the other threads' unpublished writes, so record them again after it.
   unpublished_.take(
       [&](Range range, StackId site) { record_access(*kernel_, range, AccessType::write, site); });
@@ -156,41 +166,147 @@ void KernelTracker::report_missed_barrier(const ThreadPosition& thread) {
   report(violation);
 }
 
-void KernelTracker::access(Range range, AccessType use, Caller caller, bool swaps) {
-  const StackId site = positions_[thread_].last_site = stack_of(caller);
-  if (use == AccessType::read) kernel_->activity.note_read(range.start, site);
-  if (shared_at(range.start)) return races_.access(range, use, site, true, swaps);
-  const AccessResult result = record_access(*kernel_, range, use, site);
-  if (result.all_pageable) return check_unknown_memory(range, kernel_->access(use, site));
-  if (result.unwritten_in && use != AccessType::write && is_new(Violation::unwritten_read, site)) {
-    report({Violation::unwritten_read, kernel_->access(use, site), {}, result.unwritten_in});
+void KernelTracker::access(Range range, AccessType use, const Caller& caller, Form form) {
+  if (is_private(range.start) || range.bytes == 0) {
+    // threadIdx and its kin are read often, and never written.
+    if (thread_locals_.holds(range.start) && range.bytes == 4) races_.settled().add(range.start);
+    return;
   }
-  if (use == AccessType::write && result.in_host_memory) unpublished_.add(range, site);
-  races_.access(range, use, site, false, swaps);
+  if (use == AccessType::write) Activity::count(kernel_->activity.writes);
+  if (use == AccessType::read) note_read(*kernel_, range.start, caller);
+  if (form == Form::single && !is_atomic(use)) {
+    if (use == AccessType::write) races_.finish_store();
+    if (races_.own().hold(caller.return_address, range.start)) return;
+    races_.own().add(caller.return_address, range.start);
+  }
+  const bool was_spoilt = kernel_->spoilt;
+  check(range, use, positions_[thread_].last_site = stack_of(caller), form);
+  if (kernel_->spoilt != was_spoilt) races_.own().clear();
+}
+
+inline void KernelTracker::check(Range range, AccessType use, StackId site, Form form) {
+  Shared* shared = shared_at(range.start);
+  AccessResult result;
+  if (shared) {
+    result.unwritten_bytes = shared->count_unwritten(range, is_write(use));
+  } else {
+    result = record_access(*kernel_, range, use, site);
+    if (result.all_pageable) return check_unknown_memory(range, kernel_->access(use, site));
+    if (use == AccessType::write && result.in_host_memory) unpublished_.add(range, site);
+    if (result.forbidden) report_overflow(range, kernel_->access(use, site));
+  }
+  const bool garbage = reads_garbage(use, form, result.unwritten_bytes, range.bytes);
+  if (garbage) {
+    report_garbage(kernel_->access(use, site), shared ? buffer_of(*shared) : result.unwritten_in,
+                   range.bytes - result.unwritten_bytes);
+  }
+  // The padding of a struct may yet be read by itself.
+  const bool may_settle = !result.forbidden && (garbage || result.unwritten_bytes == 0);
+  races_.access({range, use, site, shared != nullptr, form == Form::swap, may_settle});
+}
+
+void KernelTracker::report_garbage(const Access& access, BufferId buffer,
+                                   std::size_t written_bytes) {
+  kernel_->spoilt = true;
+  if (is_new(Violation::unwritten_read, access.site)) {
+    report({Violation::unwritten_read, access, {}, buffer, 0, 0, written_bytes});
+  }
+}
+
+void KernelTracker::report_overflow(Range range, const Access& access) {
+  const StackId overflow = overflows_[thread_];
+  if (!overflow || !is_new(Violation::overflowed, access.site)) return;
+  report({Violation::overflowed, access, kernel_->access(AccessType::read, overflow),
+          nearest_argument(range.start)});
+}
+
+// Of the buffers that the kernel was given, the one that starts closest to a stray address.
+BufferId KernelTracker::nearest_argument(Address address) const {
+  Label nearest;
+  Address least = ~Address{0};
+  for (const void* pointer : launch_->pointers) {
+    const Address distance = std::min(address - address_of(pointer), address_of(pointer) - address);
+    if (distance >= least) continue;
+    least = distance;
+    nearest = label_at(address_of(pointer));
+  }
+  return nearest.memory == Memory::pageable ? 0 : nearest.buffer;
+}
+
+void KernelTracker::note_misaligned(Address address, std::size_t alignment, const char* type,
+                                    Caller caller) {
+  if (is_private(address)) return;  // a GPU lays out local variables in its own way
+  Shared* shared = shared_at(address);
+  const BufferId buffer = shared ? buffer_of(*shared) : label_at(address).buffer;
+  // The first line is the one to fix. Those that use the same pointer follow from it.
+  if (!buffer || !misaligned_.insert(buffer).second) return;
+  report({Violation::misaligned,
+          kernel_->access(AccessType::read, stack_of(caller)),
+          {},
+          buffer,
+          text_id(type),
+          address,
+          alignment});
+}
+
+// Whether the address lies just behind a pointer that is part of an argument, such as a lambda.
+bool KernelTracker::is_captured(Address address) const {
+  constexpr std::size_t object_bytes = 4096;
+  const Range arguments = range_of(launch_->arguments);
+  for (Address at = arguments.start; at + sizeof at <= arguments.end(); at += sizeof at) {
+    const void* pointer = nullptr;
+    std::memcpy(&pointer, reinterpret_cast<const void*>(at), sizeof pointer);
+    if (Range{address_of(pointer), object_bytes}.holds(address) &&
+        std::count(launch_->pointers.begin(), launch_->pointers.end(), pointer) == 0) {
+      return true;
+    }
+  }
+  return false;
 }
 
 void KernelTracker::check_unknown_memory(Range range, const Access& access) {
   if (thread_locals_.holds(range.start) || singleton<ReadOnlyData>().holds(range.start)) return;
   if (!is_new(Violation::kernel_uses_pageable, access.site)) return;
   ViolationRecord violation{Violation::out_of_bounds, access, {}, 0, 0, range.start, range.bytes};
+  report_overflow(range, access);
   const Range dynamic = shared_[0].range;
   if (dynamic.start && Range{dynamic.end(), guard_bytes}.holds(range.start)) {
     violation.buffer = buffer_of(shared_[0]);
   } else if (is_mapped(range.start)) {
     violation.what = Violation::kernel_uses_pageable;
     violation.buffer = pageable_buffer(range);
+    violation.captured = is_captured(range.start);
   }
   report(violation);
 }
 
-void KernelTracker::threads_raced(Violation what, Address address, AccessType use, StackId site,
-                                  AccessType other_use, StackId other_site) {
-  if (!is_new(what, site, other_site)) return;
-  Shared* shared = shared_at(address);
-  const Label label = label_at(address);
+void KernelTracker::threads_raced(const ThreadRaces::Race& race) {
+  if (!is_new(race.what, race.current.site, race.other.site, race.between_blocks)) return;
+  Shared* shared = shared_at(race.address);
+  const Label label = label_at(race.address);
   if (label.zone != Zone::inside) return;  // already reported as what it is
-  report({what, kernel_->access(use, site), kernel_->access(other_use, other_site),
-          shared ? buffer_of(*shared) : label.buffer, 0, address});
+  ViolationRecord violation{race.what,
+                            kernel_->access(race.current.use, race.current.site),
+                            kernel_->access(race.other.use, race.other.site),
+                            shared ? buffer_of(*shared) : label.buffer,
+                            0,
+                            race.address};
+  violation.between_blocks = race.between_blocks;
+  report(violation);
+}
+
+// The bytes of `part` that the block has not written until now.
+inline std::size_t KernelTracker::Shared::count_unwritten(Range part, bool writes) {
+  std::size_t count = 0;
+  const Address end = std::min(part.end(), range.end());
+  for (Address at = part.start; at < end; at = (at | 3) + 1) {
+    ByteMask& word = written[at / 4 - range.start / 4];
+    const ByteMask unwritten = bytes_of_word(at, end) & ~word;
+    if (unwritten == 0) continue;
+    if (writes) word |= unwritten;
+    count += __builtin_popcount(unwritten);
+  }
+  return count;
 }
 
 KernelTracker::Shared* KernelTracker::shared_at(Address address) {

@@ -39,7 +39,9 @@ class KernelTracker final : ThreadRaces::Listener {
     return false;
   }
   bool is_shared(Address address) { return shared_at(address) != nullptr; }
-  void access(Range range, AccessType use, Caller caller, bool swaps);
+  void access(Range range, AccessType use, const Caller& caller, Form form);
+  void note_overflow(Caller caller) { overflows_[thread_] = stack_of(caller); }
+  void note_misaligned(Address address, std::size_t alignment, const char* type, Caller caller);
 
  private:
   struct Shared {
@@ -47,6 +49,10 @@ class KernelTracker final : ThreadRaces::Listener {
     const char* name;
     hip_cpu::Site site;
     BufferId buffer;
+    std::vector<ByteMask> written;  // in this block, by word
+
+    void begin_block() { written.assign(range.bytes / 4 + 2, 0); }
+    std::size_t count_unwritten(Range part, bool writes);
   };
   struct Barrier {
     StackId stack;
@@ -62,16 +68,20 @@ class KernelTracker final : ThreadRaces::Listener {
   };
 
   void report_missed_barrier(const ThreadPosition& thread);
-  void threads_raced(Violation what, Address address, AccessType use, StackId site,
-                     AccessType other_use, StackId other_site) override;
+  void threads_raced(const ThreadRaces::Race& race) override;
+  void check(Range range, AccessType use, StackId site, Form form);
+  void report_garbage(const Access& access, BufferId buffer, std::size_t written_bytes);
   Shared* shared_at(Address address);
   static BufferId buffer_of(Shared& shared);
   void check_unknown_memory(Range range, const Access& access);
+  void report_overflow(Range range, const Access& access);
+  BufferId nearest_argument(Address address) const;
+  bool is_captured(Address address) const;
   bool is_new(Violation what, StackId site, StackId other_site = 0, StackId third_site = 0);
 
-  ThreadRaces races_{*this};
   UnpublishedWrites unpublished_;
   Actor* kernel_ = nullptr;
+  const hip_cpu::KernelInfo* launch_ = nullptr;
   OperationId operation_ = 0;
   Range thread_locals_;
   std::array<Range, 8> private_;
@@ -82,7 +92,10 @@ class KernelTracker final : ThreadRaces::Listener {
   unsigned thread_ = 0;
   std::vector<ThreadPosition> positions_;  // by thread
   std::set<ThreadPosition> exits_;         // where threads of this block have ended
+  std::vector<StackId> overflows_;         // by thread: the latest
+  std::set<BufferId> misaligned_;
   std::array<std::uint64_t, 64> reported_{};
+  ThreadRaces races_{*this};
 };
 
 // Set while this thread runs a kernel's own code.

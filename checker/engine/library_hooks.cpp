@@ -1,4 +1,7 @@
 // Stand-ins for library functions that touch or allocate memory.
+#include <hip/hip_runtime.h>
+#include <unistd.h>
+
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -13,11 +16,11 @@ namespace hip_check {
 namespace {
 
 void reads(const void* pointer, std::size_t bytes, Caller caller) {
-  on_access({address_of(pointer), bytes}, AccessType::read, caller);
+  on_access({address_of(pointer), bytes}, AccessType::read, caller, Form::block);
 }
 
 void writes(const void* pointer, std::size_t bytes, Caller caller) {
-  on_access({address_of(pointer), bytes}, AccessType::write, caller);
+  on_access({address_of(pointer), bytes}, AccessType::write, caller, Form::block);
 }
 
 void* move_bytes(void* to, const void* from, std::size_t bytes, Caller caller) {
@@ -116,7 +119,6 @@ int HOOK(strcmp)(const char* a, const char* b) {
 char* HOOK(strcpy)(char* to, const char* from) {
   return static_cast<char*>(move_bytes(to, from, std::strlen(from) + 1, CALLER));
 }
-int HOOK(puts)(const char* text) { return std::puts(reads_text(text, CALLER)); }
 
 std::size_t HOOK(fwrite)(const void* data, std::size_t size, std::size_t count, std::FILE* file) {
   reads(data, size * count, CALLER);
@@ -162,6 +164,28 @@ void HOOK(free)(void* pointer) {
   if (may_free(pointer, "free", CALLER)) std::free(pointer);
 }
 
+// A loop that sleeps, or reads the device's clock, watches the time: see spins.hpp.
+int HOOK(nanosleep)(const timespec* time, timespec* left) {
+  ++uses_of_time;
+  return nanosleep(time, left);
+}
+int HOOK(usleep)(useconds_t microseconds) {
+  ++uses_of_time;
+  return usleep(microseconds);
+}
+unsigned HOOK(sleep)(unsigned seconds) {
+  ++uses_of_time;
+  return sleep(seconds);
+}
+long long HOOK(_Z7clock64v)() {
+  ++uses_of_time;
+  return clock64();
+}
+long long HOOK(_Z12wall_clock64v)() {
+  ++uses_of_time;
+  return wall_clock64();
+}
+
 // OpenMP's pragmas are ignored, so its functions describe a team of one thread.
 int HOOK(omp_get_thread_num)() { return 0; }
 int HOOK(omp_get_num_threads)() { return 1; }
@@ -171,6 +195,11 @@ int HOOK(omp_in_parallel)() { return 0; }
 void HOOK(omp_set_num_threads)(int) {}
 void HOOK(omp_set_dynamic)(int) {}
 
+// Placement new. The compilers do not instrument a call that builds its result in place.
+void* HOOK(_ZnwmPv)(std::size_t bytes, void* place) {
+  writes(place, bytes, CALLER);
+  return place;
+}
 NEW_HOOKS(_Znwm, _ZnwmSt11align_val_t, ::operator new)
 NEW_HOOKS(_Znam, _ZnamSt11align_val_t, ::operator new[])
 DELETE_HOOKS(_ZdlPv, ::operator delete)

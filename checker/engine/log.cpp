@@ -108,8 +108,9 @@ TextId text_id(const char* text) {
 void report(const ViolationRecord& violation) {
   const Access& a = violation.access;
   const Access& b = violation.other;
-  const std::uint64_t key = hash_of(violation.what, a.use, a.site, a.origin, b.use, b.site,
-                                    b.origin, violation.buffer, violation.early_return);
+  const std::uint64_t key =
+      hash_of(violation.what, a.use, a.site, a.origin, b.use, b.site, b.origin, violation.buffer,
+              violation.early_return, violation.between_blocks);
   const Precedence precedence{std::max(a.operation, b.operation),
                               ~std::min(a.operation, b.operation)};
   Violations& violations = singleton<Violations>();

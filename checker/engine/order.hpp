@@ -31,13 +31,6 @@ struct Activity {
   std::atomic<const char*> blocked_in{nullptr};
   std::atomic<OperationId> waits_for{0};
 
-  // Reading one address again and again is polling, even if it is no atomic.
-  void note_read(Address address, StackId where) {
-    if (polled.load(std::memory_order_relaxed) == address) count(polls);
-    polled.store(address, std::memory_order_relaxed);
-    site.store(where, std::memory_order_relaxed);
-  }
-
   static void count(std::atomic<std::uint64_t>& counter) {
     counter.store(counter.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
   }
@@ -57,6 +50,8 @@ struct Actor {
   std::array<Address, 16> loaded_flags{};
   unsigned next_loaded_flag = 0;
   Activity activity;
+  // An operation that has read unwritten memory spoils whatever it writes from then on.
+  mutable bool spoilt = false;
 
   Access access(AccessType use, StackId site) const {
     return {role, use, operation.load(std::memory_order_relaxed), site, origin};

@@ -23,8 +23,8 @@ template <typename Visit>
 void walk(Caller caller, Visit visit) {
   for (unsigned depth = 0; depth < StackRecord::capacity; ++depth) {
     if (!is_user_code(caller.return_address)) return;
-    visit(caller.return_address);
-    caller = {address_of(caller.frame[1]), static_cast<void* const*>(caller.frame[0])};
+    visit(caller);
+    caller = {address_of(caller.frame[1]), static_cast<void* const*>(caller.frame[0]), 0};
   }
 }
 
@@ -57,7 +57,7 @@ StackId intern(const StackRecord& stack) {
 
 [[gnu::noinline]] StackId intern(Caller caller) {
   StackRecord stack;
-  walk(caller, [&](Address address) { push(stack, address); });
+  walk(caller, [&](const Caller& each) { push(stack, each.return_address); });
   return intern(stack);
 }
 
@@ -70,12 +70,19 @@ thread_local CachedStack stack_cache[1 << stack_cache_bits];
 
 }  // namespace
 
-StackId stack_of(Caller caller) {
+StackId stack_of(const Caller& caller) {
   std::uint64_t hash = 1;
-  walk(caller, [&](Address address) { hash = (hash + address) * 0x9e3779b97f4a7c15; });
+  walk(caller,
+       [&](const Caller& each) { hash = (hash + each.return_address) * 0x9e3779b97f4a7c15; });
   CachedStack& entry = stack_cache[hash >> (64 - stack_cache_bits)];
   if (entry.hash != hash) entry = {hash, intern(caller)};
   return entry.id;
+}
+
+Range user_frames_of(Caller caller) {
+  Address end = caller.stack_pointer;
+  walk(caller, [&](const Caller& each) { end = address_of(each.frame); });
+  return {caller.stack_pointer, end - caller.stack_pointer};
 }
 
 StackId current_stack() {

@@ -12,15 +12,20 @@ namespace hip_check {
 struct Caller {
   Address return_address;
   void* const* frame;
+  Address stack_pointer;
 };
 
 // A macro, because it must be evaluated in the hook's own frame.
-#define HIP_CHECK_CALLER                                                     \
-  (::hip_check::Caller{::hip_check::address_of(__builtin_return_address(0)), \
-                       *static_cast<void* const* const*>(__builtin_frame_address(0))})
+#define HIP_CHECK_CALLER                                                              \
+  (::hip_check::Caller{::hip_check::address_of(__builtin_return_address(0)),          \
+                       *static_cast<void* const* const*>(__builtin_frame_address(0)), \
+                       ::hip_check::address_of(__builtin_dwarf_cfa())})
 
 // Follows frame pointers, which the user's code always has. Quick enough for every access.
-StackId stack_of(Caller caller);
+StackId stack_of(const Caller& caller);
+
+// The memory that holds the local variables of the user's functions, from the caller outwards.
+Range user_frames_of(Caller caller);
 
 // Unwinds, so it also works from deep inside the runtime. It takes microseconds.
 StackId current_stack();

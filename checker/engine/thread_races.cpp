@@ -5,123 +5,117 @@
 namespace hip_check {
 
 void ThreadRaces::begin_kernel(unsigned warp_size) {
-  for (std::size_t i = 0; i < std::min(chunks_loaded_, max_chunks); ++i) {
-    chunk_index_.erase(chunks_[i].number);
-  }
-  chunks_loaded_ = 0;
-  recent_chunks_ = {};
-  warp_size_ = warp_size;
+  words_.clear();
+  check_all_again();
+  warp_bits_ = __builtin_ctz(warp_size);
   warp_stamps_ = {};
-  stamp_ = fence_stamp_ = 0;
+  stamps_ = {};
 }
 
 void ThreadRaces::begin_block() {
-  block_stamp_ = barrier_stamp_ = ++stamp_;
+  // What a barrier or a flag has settled was settled for the last block only.
+  if (stamps_.now != stamps_.block || seen_stamp_ != 0) check_all_again();
+  stamps_.block = stamps_.barrier = ++stamps_.now;
   seen_stamp_ = 0;
-}
-
-ThreadRaces::Chunk& ThreadRaces::load_chunk(Address number) {
-  if (const auto found = chunk_index_.find(number); found != chunk_index_.end()) {
-    return *found->second;
-  }
-  const std::size_t place = chunks_loaded_ % max_chunks;
-  if (place == chunks_.size()) chunks_.emplace_back();
-  Chunk& chunk = chunks_[place];
-  if (chunks_loaded_++ >= max_chunks) chunk_index_.erase(chunk.number);
-  chunk.number = number;
-  std::memset(chunk.words.data(), 0, sizeof chunk.words);
-  chunk_index_[number] = &chunk;
-  return chunk;
-}
-
-inline ThreadRaces::Word& ThreadRaces::word_at(Address address) {
-  const Address number = address / chunk_bytes;
-  Chunk*& recent = recent_chunks_[number * 0x9e3779b97f4a7c15 >> 58];
-  if (!recent || recent->number != number) recent = &load_chunk(number);
-  return recent->words[address % chunk_bytes / 4];
 }
 
 inline bool ThreadRaces::concurrent(const LastAccess& earlier, bool shared) const {
   if (earlier.stamp == 0 || earlier.stamp < seen_stamp_) return false;
-  if (earlier.stamp < block_stamp_) return !shared;
-  if (earlier.thread == thread_ || earlier.stamp < barrier_stamp_) return false;
-  const unsigned warp = thread_ / warp_size_;
-  return earlier.thread / warp_size_ != warp || earlier.stamp >= warp_stamps_[warp];
+  if (earlier.stamp < stamps_.block) return !shared;
+  if (earlier.thread == thread_ || earlier.stamp < stamps_.barrier) return false;
+  if (earlier.thread == LastAccess::unknown_thread) return false;
+  const unsigned warp = thread_ >> warp_bits_;
+  return unsigned{earlier.thread} >> warp_bits_ != warp || earlier.stamp >= warp_stamps_[warp];
+}
+
+// Whether no thread of this block can be concurrent with it.
+inline bool ThreadRaces::precedes_all(const LastAccess& earlier, bool shared) const {
+  return earlier.stamp == 0 ||
+         (earlier.stamp < stamps_.barrier && (shared || earlier.stamp >= stamps_.block));
 }
 
 // A barrier can fix a race within a block. Where both threads update the word, only an atomic can.
-Violation ThreadRaces::kind_of_race(const LastAccess& other, const LastAccess& current,
-                                    bool shared) const {
-  if (shared) return Violation::race_in_block;
+ThreadRaces::Race ThreadRaces::race_of(Address address, const LastAccess& current,
+                                       const LastAccess& other, bool shared) const {
+  const bool between_blocks = other.stamp < stamps_.block;
   const bool both_write = is_write(other.use) && is_write(current.use);
-  return other.stamp < block_stamp_ || both_write ? Violation::race_in_kernel
-                                                  : Violation::race_in_block;
+  const bool barrier_helps = shared || !(between_blocks || both_write);
+  return {barrier_helps ? Violation::race_in_block : Violation::race_in_kernel, address, current,
+          other, between_blocks};
 }
 
-inline void ThreadRaces::check_word(Range range, Address address, LastAccess current, bool shared) {
-  Word& word = word_at(address);
+void ThreadRaces::find_race(const NewAccess& access, Address address, const LastAccess& current,
+                            const Word& word) {
   const auto races_with = [&](const LastAccess& other) {
-    if (!(other.mask & current.mask) || !concurrent(other, shared)) return false;
+    if (!(other.mask & current.mask) || !concurrent(other, access.shared)) return false;
     if (is_atomic(other.use) && is_atomic(current.use)) return false;
     // A compare-and-swap loop begins with a plain read of the value, which is no mistake.
     const bool plain_read_of_atomic = (other.use == AccessType::read && is_atomic(current.use)) ||
                                       (current.use == AccessType::read && is_atomic(other.use));
-    return !plain_read_of_atomic || (shared && !other.swaps && !current.swaps);
+    return !plain_read_of_atomic || (access.shared && !other.swaps && !current.swaps);
   };
   const auto report_race = [&](const LastAccess& other) {
-    listener_.threads_raced(kind_of_race(other, current, shared), address, current.use,
-                            current.site, other.use, other.site);
+    listener_.threads_raced(race_of(address, current, other, access.shared));
   };
   if (races_with(word.write)) {
-    if (current.use != AccessType::write || word.write.use != AccessType::write) {
+    if (current.use != AccessType::write) {
       report_race(word.write);
     } else if (!conflicting_store_.range.bytes) {
-      conflicting_store_ = {{range.start, std::min(range.bytes, conflicting_store_.before.size())},
-                            {},
-                            kind_of_race(word.write, current, shared),
-                            current.site,
-                            word.write};
+      const Range range{access.range.start,
+                        std::min(access.range.bytes, conflicting_store_.before.size())};
+      conflicting_store_ = {range, {}, race_of(range.start, current, word.write, access.shared)};
       std::memcpy(conflicting_store_.before.data(), reinterpret_cast<const void*>(range.start),
-                  conflicting_store_.range.bytes);
+                  range.bytes);
     }
   } else if (races_with(word.update)) {
     report_race(word.update);
   } else if (is_write(current.use) && races_with(word.read)) {
     report_race(word.read);
   }
-  LastAccess& last = !is_write(current.use)   ? word.read
-                     : is_atomic(current.use) ? word.update
-                                              : word.write;
-  if (last.stamp == current.stamp && last.thread == current.thread && last.use == current.use) {
-    current.mask |= last.mask;
-  }
-  // Another thread's read or update is the one that a write by this thread would race with.
-  if (current.use == AccessType::write || !concurrent(last, shared)) last = current;
 }
 
-void ThreadRaces::access(Range range, AccessType use, StackId site, bool shared, bool swaps) {
+void ThreadRaces::access(const NewAccess& access) {
+  const auto [range, use, site, shared, swaps, may_settle] = access;
   // Not on a read: in `a[i] = b[i]` of a struct, both hooks run before the store is made.
   if (is_write(use)) finish_store();
   for (Address at = range.start; at < range.end(); at = (at | 3) + 1) {
     const auto thread = static_cast<std::uint16_t>(thread_);
-    check_word(range, at, {stamp_, site, thread, bytes_of_word(at, range.end()), swaps, use},
-               shared);
+    LastAccess current{stamps_.now, site, thread, bytes_of_word(at, range.end()), swaps, use};
+    Word& word = words_.at(at);
+    const bool writes_are_over =
+        precedes_all(word.write, shared) && precedes_all(word.update, shared);
+    if (!writes_are_over || (is_write(use) && !precedes_all(word.read, shared))) {
+      find_race(access, at, current, word);
+    }
+    LastAccess& last = word.of(use);
+    if (last.stamp == current.stamp && last.thread == thread && last.use == use) {
+      current.mask |= last.mask;
+    }
+    // Another thread's read or update is the one that a write by this thread would race with.
+    if (use == AccessType::write || !concurrent(last, shared)) last = current;
+    if (is_write(use)) {
+      settled_.remove(at);
+    } else if (use == AccessType::read && may_settle && writes_are_over &&
+               bytes_of_word(at, range.end()) == whole_word) {
+      settled_.add(at);
+    }
   }
 }
 
 void ThreadRaces::forget(Range range) {
   finish_store();
-  for (Address at = range.start; at < range.end(); at += 4) word_at(at) = {};
+  check_all_again();
+  for (Address at = range.start; at < range.end(); at += 4) words_.at(at) = {};
 }
 
 void ThreadRaces::report_conflicting_store() {
   const Range range = conflicting_store_.range;
   conflicting_store_.range = {};
-  const bool same = std::memcmp(conflicting_store_.before.data(),
-                                reinterpret_cast<const void*>(range.start), range.bytes) == 0;
-  listener_.threads_raced(same ? Violation::same_value_store : conflicting_store_.what, range.start,
-                          AccessType::write, conflicting_store_.site, AccessType::write,
-                          conflicting_store_.other.site);
+  if (std::memcmp(conflicting_store_.before.data(), reinterpret_cast<const void*>(range.start),
+                  range.bytes) == 0) {
+    conflicting_store_.race.what = Violation::same_value_store;
+  }
+  listener_.threads_raced(conflicting_store_.race);
 }
 
 }  // namespace hip_check

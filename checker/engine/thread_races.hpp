@@ -15,41 +15,66 @@
 // not depend on timing.
 #pragma once
 
-#include <array>
-#include <deque>
-#include <unordered_map>
-#include <vector>
-
-#include "records.hpp"
-#include "shadow.hpp"
+#include "last_accesses.hpp"
+#include "repeats.hpp"
 
 namespace hip_check {
 
 class ThreadRaces {
  public:
+  struct Race {
+    Violation what;
+    Address address;
+    LastAccess current;
+    LastAccess other;
+    bool between_blocks;
+  };
+
   // Is told of each pair of conflicting accesses that nothing orders.
   class Listener {
    public:
-    virtual void threads_raced(Violation what, Address address, AccessType use, StackId site,
-                               AccessType other_use, StackId other_site) = 0;
+    virtual void threads_raced(const Race& race) = 0;
 
    protected:
     ~Listener() = default;
+  };
+
+  struct NewAccess {
+    Range range;
+    AccessType use;
+    StackId site;
+    bool shared;
+    bool swaps;       // a compare-and-swap
+    bool may_settle;  // as far as the other detectors go, a read of it need not be checked again
   };
 
   explicit ThreadRaces(Listener& listener) : listener_(listener) {}
 
   void begin_kernel(unsigned warp_size);
   void begin_block();
-  void switch_to(unsigned thread) { thread_ = thread; }
-  void pass_barrier() { barrier_stamp_ = ++stamp_; }
-  void pass_warp_barrier(unsigned warp) { warp_stamps_[warp] = ++stamp_; }
+  void switch_to(unsigned thread) {
+    thread_ = thread;
+    own_.clear();
+  }
+  void pass_barrier() { stamps_.barrier = next_stamp(); }
+  void pass_warp_barrier(unsigned warp) { warp_stamps_[warp] = next_stamp(); }
   // A fence followed by an atomic that another thread reads hands over what came before it.
-  void pass_fence() { fence_stamp_ = ++stamp_; }
-  void read_flag() { seen_stamp_ = fence_stamp_; }
+  void pass_fence() { stamps_.fence = next_stamp(); }
+  void read_flag() {
+    if (seen_stamp_ != stamps_.fence) check_all_again();
+    seen_stamp_ = stamps_.fence;
+  }
 
-  // Called before the access is made. `swaps` marks a compare-and-swap.
-  void access(Range range, AccessType use, StackId site, bool shared, bool swaps);
+  // Called before the access is made.
+  void access(const NewAccess& access);
+
+  // The accesses that no detector needs to see.
+  SettledWords& settled() { return settled_; }
+  OwnAccesses& own() { return own_; }
+  void check_all_again() {
+    settled_.clear();
+    own_.clear();
+  }
 
   // The memory was freed, and may go to another thread.
   void forget(Range range);
@@ -60,58 +85,36 @@ class ThreadRaces {
   }
 
  private:
-  struct LastAccess {
-    std::uint32_t stamp;  // 0: none
-    StackId site;
-    std::uint16_t thread;
-    ByteMask mask : 4;
-    bool swaps : 1;
-    AccessType use;
-  };
-  struct Word {
-    LastAccess write;
-    // An atomic one. It is kept apart, so that it cannot hide a plain write from other atomics.
-    LastAccess update;
-    LastAccess read;
-  };
-  static constexpr Address chunk_bytes = 1024;
-  // The latest 4 MiB that a kernel touched are remembered, which bounds the memory used here.
-  static constexpr std::size_t max_chunks = 4096;
-  struct Chunk {
-    Address number;
-    std::array<Word, chunk_bytes / 4> words;
-  };
+  using Word = LastAccesses::Word;
   // Whether a store over another thread's is harmless depends on the value stored.
   struct ConflictingStore {
     Range range;
     std::array<char, 16> before;
-    Violation what;
-    StackId site;
-    LastAccess other;
+    Race race;
   };
 
-  Word& word_at(Address address);
-  Chunk& load_chunk(Address number);
+  std::uint32_t next_stamp() {
+    check_all_again();
+    return ++stamps_.now;
+  }
   bool concurrent(const LastAccess& earlier, bool shared) const;
-  Violation kind_of_race(const LastAccess& other, const LastAccess& current, bool shared) const;
-  void check_word(Range range, Address address, LastAccess current, bool shared);
+  bool precedes_all(const LastAccess& earlier, bool shared) const;
+  Race race_of(Address address, const LastAccess& current, const LastAccess& other,
+               bool shared) const;
+  void find_race(const NewAccess& access, Address address, const LastAccess& current,
+                 const Word& word);
   void report_conflicting_store();
 
   Listener& listener_;
-  std::deque<Chunk> chunks_;
-  std::size_t chunks_loaded_ = 0;
-  std::unordered_map<Address, Chunk*> chunk_index_;
-  std::array<Chunk*, 64> recent_chunks_{};
-  ConflictingStore conflicting_store_{};
-  unsigned warp_size_ = 1;
-  unsigned thread_ = 0;
-  // Stamps order the kernel's events: an access came before whatever has a greater stamp.
-  std::uint32_t stamp_ = 0;
-  std::uint32_t block_stamp_ = 0;
-  std::uint32_t barrier_stamp_ = 0;
-  std::uint32_t fence_stamp_ = 0;
+  Stamps stamps_;
   std::uint32_t seen_stamp_ = 0;
   std::array<std::uint32_t, 32> warp_stamps_{};
+  unsigned warp_bits_ = 0;
+  unsigned thread_ = 0;
+  ConflictingStore conflicting_store_{};
+  LastAccesses words_{stamps_};
+  OwnAccesses own_;
+  SettledWords settled_;
 };
 
 }  // namespace hip_check

@@ -5,6 +5,8 @@
 #include <chrono>
 #include <csignal>
 #include <cstdlib>
+#include <filesystem>
+#include <fstream>
 #include <map>
 #include <thread>
 
@@ -17,6 +19,20 @@ namespace {
 
 using Seconds = std::chrono::duration<double>;
 
+// The process's threads that are running, or only waiting for a core or the disk.
+int count_runnable_threads() {
+  int count = 0;
+  std::error_code error;
+  for (const auto& task : std::filesystem::directory_iterator("/proc/self/task", error)) {
+    std::string line;
+    std::getline(std::ifstream(task.path() / "stat"), line);
+    // The state follows the name, which is in parentheses.
+    const std::size_t state = line.rfind(") ") + 2;
+    count += state < line.size() && (line[state] == 'R' || line[state] == 'D');
+  }
+  return count;
+}
+
 // Samples the actors' activity, and compares each sample with the one before.
 class StallDetector {
  public:
@@ -25,6 +41,7 @@ class StallDetector {
     const std::uint64_t progress = operation_progress();
     bool still = progress == progress_;
     std::map<const Actor*, Counts> counts;
+    int awake = 1;  // this thread, and those that poll
     for_each_live_actor([&](const Actor& actor) {
       if (actor.role == Role::host && !count_host_threads) return;
       const Counts now{actor.activity.polls, actor.activity.writes};
@@ -32,10 +49,12 @@ class StallDetector {
       still = still && before != counts_.end() && before->second.writes == now.writes &&
               (actor.activity.blocked_in || before->second.polls != now.polls);
       counts[&actor] = now;
+      awake += actor.activity.blocked_in == nullptr;
     });
     progress_ = progress;
     counts_ = std::move(counts);
-    return still && !counts_.empty();
+    // On a busy machine, a thread whose wait is over may not have had its turn yet.
+    return still && !counts_.empty() && (!count_host_threads || count_runnable_threads() <= awake);
   }
 
  private:
