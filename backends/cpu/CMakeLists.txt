@@ -49,7 +49,7 @@ endif()
 
 add_library(hip_lessons_rewriter STATIC compiler/compile.cpp compiler/rewriter.cpp
                                         compiler/tokens.cpp)
-target_sources(hip_lessons_rewriter PRIVATE compiler/device_variables.cpp
+target_sources(hip_lessons_rewriter PRIVATE compiler/block_locals.cpp compiler/device_variables.cpp
                compiler/dropped_statuses.cpp compiler/syntax.cpp)
 target_include_directories(hip_lessons_rewriter PUBLIC
                            "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/compiler>")

@@ -41,6 +41,12 @@ Location Run::queued_at(const Access& access) const {
   return where(access.origin) ? where(access.origin) : where(access.site);
 }
 
+bool Run::is_return(StackId stack) const {
+  return std::any_of(log.calls.begin(), log.calls.end(), [&](const CallRecord& call) {
+    return call.what == CallEvent::returned && call.stack == stack;
+  });
+}
+
 std::string Run::stream_of(OperationId id) const {
   const LoggedOperation& operation = log.operations.at(id);
   const std::string device =

@@ -18,6 +18,9 @@ struct Run {
   // The line of the call that queued the access, or of the access itself on the host.
   Location queued_at(const Access& access) const;
 
+  // Whether this is the call of a function whose return freed a local variable.
+  bool is_return(StackId stack) const;
+
   std::string stream_of(OperationId id) const;      // "stream 2"
   std::string name_of(OperationId id) const;        // "the memset", "kernel saxpy"
   std::string name_of(const Access& access) const;  // "the host" as well

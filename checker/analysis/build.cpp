@@ -110,7 +110,9 @@ bool Program::note_output(const support::ProcessResult& step) {
 
 bool Program::compile(const Command& command) {
   const hip_cpu::CompileOptions how{
-      {true, early_return_hook, dropped_status_hook}, "", support::Capture::output_and_errors};
+      {true, early_return_hook, dropped_status_hook, end_of_scope_hook},
+      "",
+      support::Capture::output_and_errors};
   for (const std::string& file : options_.files) {
     objects_.push_back(folder_ / (std::to_string(objects_.size()) + ".o"));
     if (!note_output(

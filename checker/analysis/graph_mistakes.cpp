@@ -9,17 +9,19 @@ namespace {
 Finding describe_gone_memory(const Run& run, const CallRecord& call) {
   const LoggedBuffer& buffer = run.log.buffers.at(call.subject);
   const bool is_local = buffer.name == 0;
+  const bool has_returned = is_local && run.is_return(buffer.freed_at);
+  std::string gone = "host memory that is already freed", end = "it was freed here";
+  if (is_local) {
+    gone = has_returned ? "a local variable of a function that has returned"
+                        : "a local variable whose block has ended";
+    end = has_returned ? "the function was called here" : "its block ended here";
+  }
   Finding finding = make_finding("graph-use-after-free", run.where(call.stack),
-                                 std::string("this launches a graph with a copy that uses ") +
-                                     (is_local ? "a local variable of a function that has returned"
-                                               : "host memory that is already freed"));
+                                 "this launches a graph with a copy that uses " + gone);
   finding.notes.push_back({run.where(call.related),
                            "the copy was captured here: a graph keeps the address, not the data"});
   run.note_buffer(finding, call.subject);
-  if (const Location freed = run.where(buffer.freed_at)) {
-    finding.notes.push_back(
-        {freed, is_local ? "the function was called here" : "it was freed here"});
-  }
+  if (const Location freed = run.where(buffer.freed_at)) finding.notes.push_back({freed, end});
   return finding;
 }
 

@@ -228,20 +228,13 @@ const char* kind_of(const Run& run, const Race& race, Events& events, std::vecto
                                                                      : "stream-race";
 }
 
-bool frees_by_returning(const Run& run, const Access& access) {
-  return access.use == AccessType::free &&
-         std::any_of(run.log.calls.begin(), run.log.calls.end(), [&](const CallRecord& call) {
-           return call.what == CallEvent::returned && call.stack == access.site;
-         });
-}
-
 std::string message_of(const Run& run, const Race& race, const std::string& kind) {
   const auto side = [&](const Access& access) {
     return run.name_of(access) +
            (is_queued(access) ? " on " + run.stream_of(access.operation) : "");
   };
   const std::string action =
-      frees_by_returning(run, race.late)
+      race.late.use == AccessType::free && run.is_return(race.late.site)
           ? "the function called here returns, which frees a local variable"
           : side(race.late) + " " + verb_of(race.late.use) + " " + run.memory_of(race.buffer);
   const std::string facts = action + " that " + side(race.early) + " " + verb_of(race.early.use);

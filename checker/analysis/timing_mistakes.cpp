@@ -9,9 +9,8 @@
 namespace hip_check {
 namespace {
 
-// ---- Events
-
-// Whether the source has only blank lines and comments between two calls.
+// Whether the source has nothing between two calls but blank lines, comments and the head of a
+// loop.
 bool are_adjacent(const UserFrames& first, const UserFrames& second) {
   const auto [a, b] = std::mismatch(first.rbegin(), first.rend(), second.rbegin(), second.rend());
   if (a == first.rend() || b == second.rend() || a->file != b->file) return false;
@@ -20,20 +19,20 @@ bool are_adjacent(const UserFrames& first, const UserFrames& second) {
   if (static_cast<std::size_t>(b->line) > lines.size()) return false;
   return std::all_of(&lines[a->line], &lines[b->line - 1], [](const std::string& line) {
     const std::size_t start = line.find_first_not_of(" \t\r");
-    return start == std::string::npos || line.compare(start, 2, "//") == 0;
+    if (start == std::string::npos || line.compare(start, 2, "//") == 0) return true;
+    return line.compare(start, 3, "for") == 0 && std::count(line.begin(), line.end(), ';') <= 2 &&
+           line[line.find_last_not_of(" \t\r")] != ';';
   });
 }
 
-// The host queued no work from the first record until it asked for the time, but did something
-// else.
+// ---- Events
+
+// The host queued no work between the two records, but did something else.
 bool times_the_host(const Run& run, const CallRecord& call) {
   const OperationId start = call.earlier, stop = call.subject;
-  const auto asking =
-      std::find_if(run.log.waits.begin(), run.log.waits.end(),
-                   [&](const LoggedWait& wait) { return wait.stack == call.stack; });
-  if (stop <= start || asking == run.log.waits.end()) return false;
+  if (stop <= start) return false;
   const std::vector<LoggedOperation>& operations = run.log.operations;
-  for (OperationId id = start; id <= asking->follows; ++id) {
+  for (OperationId id = start; id <= stop; ++id) {
     if (does_work(operations.at(id).work)) return false;
   }
   return !are_adjacent(run.frames.at(operations[start].stack),
@@ -107,18 +106,34 @@ bool ends_a_lap(const Run& run, const Readings& readings, std::size_t i) {
          run.log.operations.at(next.subject).work == Work::download;
 }
 
+// The source shows the reading before `i` right above the work that followed it, as a start.
+bool follows_a_start(const Run& run, const Readings& readings, std::size_t i) {
+  const CallRecord& start = *readings[i - 1];
+  for (OperationId id = start.subject + 1; id <= readings[i]->subject; ++id) {
+    const LoggedOperation& operation = run.log.operations.at(id);
+    if (operation.thread != start.thread || !does_work(operation.work)) continue;
+    return are_adjacent(
+        run.frames.at(start.stack),
+        run.frames.at(operation.graph_launch ? operation.graph_launch : operation.stack));
+  }
+  return false;
+}
+
 // Which readings the program subtracts cannot be seen. So this takes them to come in pairs of a
-// start and an end, apart from the two habits above.
+// start and an end, apart from the three habits above.
 void find_early_readings(const Run& run, const Readings& readings, std::set<Location>& seen,
                          std::vector<Finding>& findings) {
   std::size_t start = 0;  // of some pair
-  std::set<StackId> on_purpose;
+  std::set<StackId> on_purpose, looked_up;
   for (std::size_t i = 1; i < readings.size(); ++i) {
     const CallRecord& reading = *readings[i];
     if (reading.what != CallEvent::clock_read_early) continue;
     if (reading.subject == readings[i - 1]->subject) continue;
     if ((i - start) % 2 == 0) {
-      if (!ends_a_lap(run, readings, i)) continue;
+      // Inside another timer, the pairs are out of step.
+      const bool is_nested =
+          looked_up.insert(reading.stack).second && follows_a_start(run, readings, i);
+      if (!is_nested && !ends_a_lap(run, readings, i)) continue;
     } else if (on_purpose.count(reading.stack) || has_second_end(run, readings, i)) {
       on_purpose.insert(reading.stack);
       start = i;

@@ -245,10 +245,9 @@ BufferId follow_heap_block(Address address) {
 }
 
 void mark_gone(BufferId buffer, StackId stack) {
-  append(FreedRecord{buffer, stack});
   Heap& heap = singleton<Heap>();
   const std::lock_guard lock(heap.mutex);
-  heap.gone.insert(buffer);
+  if (heap.gone.insert(buffer).second) append(FreedRecord{buffer, stack});
 }
 
 bool has_gone(BufferId buffer) {

@@ -1,6 +1,7 @@
 #include "locals.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "buffers.hpp"
@@ -22,6 +23,12 @@ struct Owner {
 std::vector<Owner>& owners_on_this_thread() {
   static thread_local auto* const owners = new std::vector<Owner>;
   return *owners;
+}
+
+// What graphs copy, apart from the heap.
+std::multimap<Address, BufferId>& followed_on_this_thread() {
+  static thread_local auto* const followed = new std::multimap<Address, BufferId>;
+  return *followed;
 }
 
 // The function that the range is a local variable of; null if there is none.
@@ -46,10 +53,20 @@ void remember_if_local(Range range) {
 }
 
 BufferId follow_local(Range range) {
-  Owner* owner = owner_of(range);
-  if (!owner) return 0;
-  return owner->in_graphs.emplace_back(
-      append(BufferRecord{Memory::pageable, range.start, range.bytes}));
+  const BufferId buffer = append(BufferRecord{Memory::pageable, range.start, range.bytes});
+  followed_on_this_thread().emplace(range.start, buffer);
+  if (Owner* owner = owner_of(range)) owner->in_graphs.push_back(buffer);
+  return buffer;
+}
+
+extern "C" void hip_check_end_of_scope(const volatile void* variable, std::size_t bytes) {
+  const Address start = address_of(const_cast<const void*>(variable));
+  // A static variable outlives its block.
+  if (start < address_of(__builtin_frame_address(0))) return;
+  auto& followed = followed_on_this_thread();
+  const auto first = followed.lower_bound(start), last = followed.lower_bound(start + bytes);
+  for (auto each = first; each != last; ++each) mark_gone(each->second, stack_of(HIP_CHECK_CALLER));
+  followed.erase(first, last);
 }
 
 void free_returned_locals() {

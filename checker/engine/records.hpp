@@ -174,5 +174,7 @@ struct FailureRecord {
 
 // The function that checked code calls with a status that it drops. See failures.cpp.
 inline constexpr const char* dropped_status_hook = "hip_check_dropped_status";
+// The one that it calls as a variable of an inner block ends. See locals.cpp.
+inline constexpr const char* end_of_scope_hook = "hip_check_end_of_scope";
 
 }  // namespace hip_check

@@ -10,6 +10,7 @@
 #include <thread>
 
 #include "accesses.hpp"
+#include "locals.hpp"
 
 namespace hip_check {
 namespace {
@@ -21,6 +22,7 @@ struct Threads {
 
 void end_thread(void* data) {
   std::unique_ptr<Actor> actor(static_cast<Actor*>(data));
+  free_returned_locals();
   retire_actor(*actor);
   running_actor = nullptr;
   Threads& threads = singleton<Threads>();

@@ -80,6 +80,30 @@ void test_dropped_statuses() {
   }
 }
 
+void test_copied_locals() {
+  const auto expect_ends = [](int count, const std::string& code) {
+    const std::string source = "void f() { int outer; " + code + " }";
+    expect(count_in(rewrite(source, {false, "", "", "hook"}), "AtEndOfScope<::hook>") == count,
+           "the variables whose end is reported", source);
+  };
+  for (const char* code :
+       {"{ int v; hipMemcpyAsync(d, &v, 4); hipMemcpyAsync(&v, d, 4); }",
+        "for (;;) { T a, v[2] = {}; C(hipMemcpy2DAsync((void*)v, 1)); }",
+        "if (a) { std::array<int, 2> v{}; int n; { hipMemcpyAsync(d, v.data(), n); } }",
+        "{ using T = int; T v; hipMemcpyAsync((T*)d, &v.x, 4); }"}) {
+    expect_ends(1, code);
+  }
+  for (const char* code :
+       {"{ hipMemcpyAsync(d, &outer, 4); }",
+        "{ const int n = 1; p = new unsigned int[n]; hipMemcpyAsync(d + sizeof(int), p, 4); }",
+        "{ int& v = outer; hipMemcpyAsync(d, &v, 4); }",
+        "{ { int outer; } hipMemcpyAsync(d, &outer, 4); }", "{ int v; hipMemcpy(d, &v, 4); }",
+        "{ for (int v = 0;;) hipMemcpyAsync(d, &v, 4); }", "{ int v; hipMemcpyAsync(d, &s.v, 4); }",
+        "switch (a) { case 1: int v; hipMemcpyAsync(d, &v, 4); case 2: break; }"}) {
+    expect_ends(0, code);
+  }
+}
+
 void test_device_variables() {
   const auto expect_uses = [](int count, const std::string& code) {
     const std::string source = "__device__ int v; " + code;
@@ -208,6 +232,7 @@ std::string random_source(std::mt19937& random, int lines) {
                                                   " name ",
                                                   " __device__ int name;",
                                                   " hipError_t k(); k();",
+                                                  "; { int a; hipMemcpyAsync(&a,",
                                                   " 1'0 ",
                                                   " extern ",
                                                   " static ",
@@ -248,8 +273,9 @@ void fuzz(unsigned seed) {
   std::mt19937 random(seed);
   const int lines = 1 + static_cast<int>(random() % 12);
   std::string source = random_source(random, lines);
-  const std::vector<std::string> rewritten = split_lines(
-      rewrite(source, {seed % 2 == 0, seed % 3 == 0 ? "hook" : "", seed % 5 == 0 ? "drop" : ""}));
+  const std::vector<std::string> rewritten =
+      split_lines(rewrite(source, {seed % 2 == 0, seed % 3 == 0 ? "hook" : "",
+                                   seed % 5 == 0 ? "drop" : "", seed % 7 == 0 ? "end" : ""}));
   for (int line = 0; line < lines; ++line) {
     const std::string mark = "//@" + std::to_string(line);
     expect(rewritten.at(line).find(mark) != std::string::npos, "a line moved", source);
@@ -271,6 +297,7 @@ int main(int argc, char** argv) {
   test_what_is_left_alone();
   test_early_returns();
   test_dropped_statuses();
+  test_copied_locals();
   test_device_variables();
   test_launches();
   test_casts();

@@ -14,17 +14,6 @@ bool is_discarded_on_purpose(const Tokens& t, Index first) {
          (t[first - 2] == "ignore" && t[first - 1] == "=");
 }
 
-bool starts_statement(const Tokens& t, Index first) {
-  if (t[first - 1] == ")") {
-    return is_one_of(t[t.partner(first - 1) - 1], {"if", "constexpr", "for", "while"});
-  }
-  if (t[first - 1] == ":") {  // a label, or else a conditional expression
-    const Index start = start_of_declaration(t, first - 1);
-    return is_one_of(t[start], {"case", "default"});
-  }
-  return is_one_of(t[first - 1], {";", "{", "}", "else", "do"});
-}
-
 // Whether a statement of a block goes on at `next`. The last one of ({ ... }) is its value.
 bool goes_on_as_statement(const Tokens& t, Index next) {
   if (!is_one_of(t[next], {";", ","})) return false;

@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "block_locals.hpp"
 #include "device_variables.hpp"
 #include "dropped_statuses.hpp"
 #include "syntax.hpp"
@@ -151,8 +152,10 @@ void rewrite_variable(Tokens& t, Index at, bool at_namespace_scope) {
   const char* managed = declaration.has(t, "__managed__") ? "true, " : "false, ";
   for (const Index name : declaration.names) {
     const std::string text = qualified_name(t, name);
-    const std::string call = "register_variable(" + address_and_size(text) + managed + quoted(text) + ", " + t.place(name) + ")";
-    t.insert_after(declaration.end, at_namespace_scope ? run_once(name, call) : run_once_in_function(name, call));
+    const std::string call = "register_variable(" + address_and_size(text) + managed +
+                             quoted(text) + ", " + t.place(name) + ")";
+    t.insert_after(declaration.end,
+                   at_namespace_scope ? run_once(name, call) : run_once_in_function(name, call));
   }
 }
 
@@ -166,7 +169,9 @@ void rewrite_kernel(Tokens& t, Index at, KernelNames& kernels) {
   if (t[declaration.end] != "{") return;
   const Index bounds = declaration.find(t, "__launch_bounds__");
   const std::string limit = bounds == none ? "1024" : t.join(bounds + 2, t.partner(bounds + 1) - 1);
-  t.insert_after(declaration.end, run_once_in_function(at, "register_kernel(" + quoted(t[declaration.names[0]]) + ", " + limit + ")"));
+  t.insert_after(declaration.end,
+                 run_once_in_function(at, "register_kernel(" + quoted(t[declaration.names[0]]) +
+                                              ", " + limit + ")"));
 }
 
 bool is_amd_attribute(const Tokens& t, Index i) {
@@ -265,6 +270,7 @@ std::string rewrite(std::string_view source, const RewriteOptions& options) {
     }
   }
   variables.redirect_uses(t);
+  if (!options.scope_hook.empty()) report_ends_of_copied_locals(t, options.scope_hook);
   if (!options.status_hook.empty()) report_dropped_statuses(t, options.status_hook);
   return t.result();
 }

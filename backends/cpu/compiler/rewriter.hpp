@@ -15,6 +15,9 @@ struct RewriteOptions {
   // Likewise an `extern "C" void function(int)`, which is given each hipError_t that a statement
   // discards.
   std::string status_hook = {};
+  // Likewise a function of an address and a size, for the end of each variable of an inner block
+  // that an asynchronous copy names.
+  std::string scope_hook = {};
 };
 
 // Replaces <<<>>> and the qualifiers such as __shared__. Every line stays where it was. What it

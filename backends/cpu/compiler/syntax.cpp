@@ -14,7 +14,49 @@ bool takes_parentheses(std::string_view word) {
                    {"__attribute__", "alignas", "decltype", "__typeof__", "__launch_bounds__"});
 }
 
+// The first token of the statement, parameter list or other group that `i` lies in.
+Index start_of_statement(const Tokens& t, Index i) {
+  for (; i > 0 && !t.opens(i - 1) && t[i - 1] != ";"; --i) {
+    const bool ends_block = t[i - 1] == "}" && t[i] != ",";
+    if (ends_block || (t[i - 1] == ")" && t.is_identifier(i))) break;
+    if (t.closes(i - 1) && t.partner(i - 1) != none) i = t.partner(i - 1) + 1;
+  }
+  return i;
+}
+
+// If the tokens from `i` on read like `const ns::Type<T>* name`, that name. Otherwise none.
+Index name_after_type(const Tokens& t, Index i) {
+  if (t[i] == "::") ++i;
+  if (!is_plain_word(t, i)) return none;
+  Index name = none;
+  for (++i; i < t.size(); ++i) {
+    if (t[i] == "<" && t.angle_partner(i) != none) {
+      i = t.angle_partner(i);
+      name = none;
+    } else if (t[i] == "::") {
+      ++i;
+      name = none;
+    } else if (is_plain_word(t, i)) {
+      name = i;
+    } else if (!is_one_of(t[i], {"*", "&"})) {
+      break;
+    }
+  }
+  return name;
+}
+
+bool is_lambda_parameter_list(const Tokens& t, Index open) {
+  return t[open] == "(" && (t[open - 1] == "__device__" || t[open - 1] == "]") &&
+         is_one_of(t[t.partner(open) + 1], {"{", "->", "mutable", "noexcept"});
+}
+
 }  // namespace
+
+bool is_plain_word(const Tokens& t, Index i) {
+  return t.is_identifier(i) &&
+         !is_one_of(t[i], {"return", "else", "do", "case", "sizeof", "if", "while", "switch", "for",
+                           "delete", "throw", "and", "or", "not", "xor"});
+}
 
 Index start_of_callee(const Tokens& t, Index last) {
   for (Index i = last;;) {
@@ -83,6 +125,38 @@ Declaration parse_declaration(const Tokens& t, Index inside) {
     }
   }
   return result;
+}
+
+bool starts_statement(const Tokens& t, Index first) {
+  if (t[first - 1] == ")") {
+    return is_one_of(t[t.partner(first - 1) - 1], {"if", "constexpr", "for", "while"});
+  }
+  if (t[first - 1] == ":") {  // a label, or else a conditional expression
+    const Index start = start_of_declaration(t, first - 1);
+    return is_one_of(t[start], {"case", "default"});
+  }
+  return is_one_of(t[first - 1], {";", "{", "}", "else", "do"});
+}
+
+Index end_of_scope_if_declared(const Tokens& t, Index name) {
+  const Index start = start_of_statement(t, name);
+  const Index group_end = skip_to(t, start, {});
+  const Index open = t.partner(group_end);
+  const bool binds = t[open] == "[" && (t[open - 1] == "auto" || t[open - 2] == "auto");
+  if (binds) return skip_to(t, group_end + 1, {});
+  const bool is_parameter = is_lambda_parameter_list(t, open);
+  const bool in_head = is_one_of(t[open - 1], {"for", "if"}) && t[open] == "(";
+  const bool is_statement =
+      (in_head && start == open + 1 && (t[open - 1] == "for" || t[name + 1] == "=")) ||
+      (t[open] == "{" && t[skip_to(t, name, {";"})] == ";");
+  Index before = name - 1;
+  while (is_one_of(t[before], {"*", "&"})) --before;
+  const Index first_name = is_statement ? name_after_type(t, start) : none;
+  const bool declares = is_parameter || is_plain_word(t, name - 1) || first_name == name ||
+                        (first_name != none && t[before] == "," && before > first_name);
+  if (!declares) return none;
+  if (!is_parameter && !in_head) return group_end;
+  return end_of_group(t, skip_to(t, group_end + 1, {"{", ";"}));
 }
 
 }  // namespace hip_cpu

@@ -15,6 +15,9 @@ inline bool is_one_of(std::string_view word, std::initializer_list<std::string_v
   return std::find(words.begin(), words.end(), word) != words.end();
 }
 
+// An identifier that is no operator and starts no statement: a type, if a name follows it.
+bool is_plain_word(const Tokens& t, Index i);
+
 // The last token of the group that starts at `i`; `i` itself if none does.
 Index end_of_group(const Tokens& t, Index i);
 // The first of `marks` from `i` on that is in no group, or the end of the enclosing one.
@@ -40,5 +43,10 @@ struct Declaration {
 
 Index start_of_declaration(const Tokens& t, Index i);
 Declaration parse_declaration(const Tokens& t, Index inside);
+
+// Whether a statement may begin at `first`, to judge by what comes before it.
+bool starts_statement(const Tokens& t, Index first);
+// Inside a function: if `name` is being declared, the last token of its scope. Otherwise none.
+Index end_of_scope_if_declared(const Tokens& t, Index name);
 
 }  // namespace hip_cpu

@@ -36,7 +36,9 @@ std::map<const void*, KnownKernel>& known_addresses() {
 
 // "(ns::kernel<float>)" gives "kernel".
 std::string_view bare_name(std::string_view text) {
-  const auto in_name = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
+  const auto in_name = [](unsigned char c) {
+    return std::isalnum(c) != 0 || c == '_' || c >= 0x80;
+  };
   size_t end = std::min(text.find('<'), text.size());
   while (end > 0 && !in_name(text[end - 1])) --end;
   size_t start = end;

@@ -1,6 +1,7 @@
 // The host side of HIP, as far as the CPU backend covers it. See docs/cpu-backend.md.
 #pragma once
 
+#include <hip/cpu/hooks.h>
 #include <hip/cpu/types.h>
 
 #include <type_traits>
@@ -140,8 +141,8 @@ bool register_variable(const volatile void* address, size_t bytes, bool managed,
 // address of errno it is declared const, so that it is asked for once and not in every iteration.
 __attribute__((const)) void* device_copy_of(const volatile void* address) noexcept;
 
-// hip-cpu-cc wraps this around each name in device code that may be such a variable's. What is const
-// is the same on every device, and stays usable in constant expressions.
+// hip-cpu-cc wraps this around each name in device code that may be such a variable's. What is
+// const is the same on every device, and stays usable in constant expressions.
 template <class T>
 __attribute__((always_inline)) constexpr T on_this_device(T&& variable) {
   using Value = std::remove_reference_t<T>;

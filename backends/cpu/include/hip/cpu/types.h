@@ -332,17 +332,3 @@ enum hipDeviceAttribute_t : int {
   HIP_CPU_ATTRIBUTES(HIP_CPU_ENUMERATOR)
 #undef HIP_CPU_ENUMERATOR
 };
-
-namespace hip_cpu {
-
-// For the checker, the rewriter puts this before a call whose status is discarded. A result of
-// another type gets the plain comma.
-template <void (*hook)(int)>
-struct Dropped {
-  hipError_t operator,(hipError_t status) const {
-    hook(status);
-    return status;
-  }
-};
-
-}  // namespace hip_cpu

@@ -1,0 +1,70 @@
+#include "block_locals.hpp"
+
+#include <set>
+
+#include "syntax.hpp"
+
+namespace hip_cpu {
+namespace {
+
+bool is_asynchronous_copy(std::string_view name) {
+  return name.substr(0, 9) == "hipMemcpy" && name.find("Async") != name.npos;
+}
+
+// Rules out the last word of a type, as in `const int x` and `new unsigned int[2]`.
+bool may_declare_variable(const Tokens& t, Index name) {
+  Index before = name - 1;
+  while (t.is_identifier(before) && t[before] != "new") --before;
+  return is_one_of(t[name + 1], {"=", ";", ",", "[", "(", "{"}) &&
+         !is_one_of(t[before], {"new", "->"}) &&
+         !is_one_of(t[start_of_declaration(t, name)],
+                    {"using", "typedef", "struct", "class", "enum", "extern", "thread_local"});
+}
+
+// Where an inner block around `use` declares its name; none if no such block does.
+Index declaration_in_block(const Tokens& t, Index use) {
+  Index outermost = none;
+  for (Index end = skip_to(t, use, {}); t.partner(end) != none; end = skip_to(t, end + 1, {})) {
+    if (t[end] == "}" && starts_statement(t, t.partner(end))) outermost = t.partner(end);
+  }
+  for (Index i = use - 1; outermost != none && i > outermost; --i) {
+    if (t[i] != t[use] || !may_declare_variable(t, i) || end_of_scope_if_declared(t, i) < use)
+      continue;
+    const Index block_end = skip_to(t, i, {});
+    return t[block_end] == "}" && starts_statement(t, t.partner(block_end)) ? i : none;
+  }
+  return none;
+}
+
+}  // namespace
+
+void report_ends_of_copied_locals(Tokens& t, const std::string& hook) {
+  if (t.size() == 0) return;
+  t.insert_before(0, "extern \"C\" void " + hook + "(const volatile void*, decltype(sizeof 0)); ");
+  std::set<Index> declarations;
+  for (Index call = 0; call < t.size(); ++call) {
+    if (!is_asynchronous_copy(t[call]) || t[call + 1] != "(") continue;
+    const Index end_of_addresses = skip_to(t, skip_to(t, call + 2, {","}) + 1, {","});
+    for (Index i = call + 2; i < std::min(end_of_addresses, t.partner(call + 1)); ++i) {
+      // Where a variable's address can be meant: &name, or name first in its argument, or after a
+      // cast.
+      if (t.is_identifier(i) && is_one_of(t[i - 1], {"&", "(", ",", ")"}) &&
+          !is_one_of(t[i + 1], {"*", "::", "<", "("}) && !t.is_identifier(i + 1)) {
+        declarations.insert(declaration_in_block(t, i));
+      }
+    }
+  }
+  for (const Index name : declarations) {
+    const Index end = skip_to(t, name, {";"});
+    // A reference ends, but not what it refers to. No jump to a label may pass a destructor's
+    // object.
+    if (name == none || t[name - 1] == "&" || t[end] != ";" || t[skip_to(t, end, {":"})] == ":")
+      continue;
+    const std::string text(t[name]);
+    t.insert_after(end, " const ::hip_cpu::AtEndOfScope<::" + hook + "> hip_cpu_scope_" +
+                            std::to_string(name) + "{__builtin_addressof(" + text + "), sizeof " +
+                            text + "};");
+  }
+}
+
+}  // namespace hip_cpu
