@@ -260,6 +260,17 @@ int main(int argc, char**) {
         manual = "".join(page.read_text() for page in ROOT.glob("docs/*.md"))
         self.assertEqual([kind for kind in kinds if f"`{kind}`" not in manual], [])
 
+    def test_each_kind_about_calls_has_an_entry_with_an_example_a_fix_and_its_lesson(self):
+        table = (ROOT / "checker/analysis/kinds.cpp").read_text()
+        page = (ROOT / "docs/findings-streams.md").read_text()
+        entries = dict(re.findall(r"^### `(.+?)`\n\n(.*?)(?=^##|\Z)", page, re.M | re.S))
+        kinds = re.findall(r'\{"([a-z-]+)", (error|warning|advice), "(\w+)"', table)
+        self.assertEqual(sorted(entries), sorted(kind for kind, _, _ in kinds))
+        for kind, severity, lesson in kinds:
+            self.assertRegex(entries[kind],
+                             rf"(?s)^\*\*{severity.title()}\.\*\* .*```cpp.* {kind}\n"
+                             rf".*\*\*Fix:\*\* .*\(\.\./{lesson}/README\.md\)")
+
     def test_the_kinds_of_release_1_0_keep_their_names_and_severities(self):
         released = (HERE / "released_kinds.txt").read_text().splitlines()[1:]
         self.assertEqual(len(released), 38)

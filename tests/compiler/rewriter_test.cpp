@@ -62,7 +62,9 @@ void test_early_returns() {
 
 void test_dropped_statuses() {
   const auto expect_drops = [](int count, const std::string& code) {
-    const std::string source = "hipError_t f(); hipError_t c(); class c; int g() { " + code + " }";
+    const std::string source =
+        "hipError_t f(); hipError_t c(); class c; hipError_t h(hipError_t e); int g() { " + code +
+        " }";
     expect(count_in(rewrite(source, {false, "", "hook"}), "Dropped<::hook>") == count,
            count == 0 ? "the status is used" : "the status is dropped", source);
   };
@@ -135,17 +137,44 @@ void test_device_variables() {
                            "a = b < c ? d > v : 0;",
                            "auto l = [](int* v) { return v; }; l(v);",
                            "a = b[c] * v;",
-                           "v(1);"}) {
+                           "v(1);",
+                           "f(*v);",
+                           "atomicAdd(&v, 1);",
+                           "if (a) {} v = 1;",
+                           "a[v](1);",
+                           "auto l = [a = v] {};",
+                           "if (a) *v = 1;",
+                           "T a{v};",
+                           "(*v)[0] = 1;",
+                           "int a(v), b;",
+                           "int a = b * v, c;"}) {
     expect_uses(1, in_kernel(code));
   }
-  for (const char* code :
-       {"int v = 1; f(v);", "const T<a, b>* __restrict__ v = p; v[0] = 1;", "n::T& v(a);",
-        "int a = f(1, 2), *v;", "T a{1}, v;", "if (a) {} T* v;", "s.v = p->v;",
-        "auto [a, v] = f(); f(v);", "decltype(v) a;", "for (auto& v : all) f(v);",
-        "if (T* v = f()) { g(v); }", "a = T<b>::v;", "__shared__ int v[2]; v[0] = 1;"}) {
+  for (const char* code : {"int v = 1; f(v);",
+                           "const T<a, b>* __restrict__ v = p; v[0] = 1;",
+                           "n::T& v(a);",
+                           "int a = f(1, 2), *v;",
+                           "T a{1}, v;",
+                           "if (a) {} T* v;",
+                           "s.v = p->v;",
+                           "auto [a, v] = f(); f(v);",
+                           "decltype(v) a;",
+                           "decltype(a) v = a;",
+                           "int (*v)[2];",
+                           "int a, (&v)[2] = b;",
+                           "enum { a, v = 2 };",
+                           "struct { int a; } v;",
+                           "T a{1, 2}, v;",
+                           "auto l = [v = 2] { return v; };",
+                           "goto v; v:;",
+                           "for (auto& v : all) f(v);",
+                           "if (T* v = f()) { g(v); }",
+                           "a = T<b>::v;",
+                           "__shared__ int v[2]; v[0] = 1;"}) {
     expect_uses(0, in_kernel(code));
   }
   expect_uses(0, "void host() { f(v); } __device__ int f(int v) { return v; }");
+  expect_uses(0, "struct S { __device__ int f() { return v; } unsigned v : 3; };");
   expect_uses(0, "template <int v> __device__ int f() { return v; }");
   expect_uses(
       0, "struct S { __device__ S() : v(1) {} __device__ int v(); __device__ void f() { v(); } };");

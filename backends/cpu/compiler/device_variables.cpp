@@ -16,12 +16,18 @@ bool is_expression(const Tokens& t, Index first, Index name) {
   const bool in_template = t[first] == "::" && t[first - 1] == ">";
   const bool names_type = is_plain_word(t, name + 1) || t[name + 1] == "::" ||
                           (t[first - 2] == "decltype" && t[name + 1] == ")");
-  return !is_one_of(t[first - 1], {".", "->"}) && !in_template && !names_type;
+  const bool is_label = t[name + 1] == ":" && starts_statement(t, name);
+  return !is_one_of(t[first - 1], {".", "->", "goto"}) && !in_template && !names_type && !is_label;
+}
+
+// Whether the class around the function that starts at `first` mentions the name outside brackets.
+bool has_member(const Tokens& t, Index first, std::string_view name) {
+  return t[skip_to(t, t.partner(skip_to(t, first, {})) + 1, {name})] == name;
 }
 
 }  // namespace
 
-void DeviceVariables::pass_qualifier(const Tokens& t, Index at) {
+void DeviceVariables::pass_qualifier(const Tokens& t, Index at, bool at_namespace_scope) {
   const Index before = t[at - 1] == "__host__" ? at - 2 : at - 1;
   const bool is_lambda = t[before] == "]" && t[t.partner(before) + 1] != "[";
   const Declaration declaration = is_lambda ? Declaration{} : parse_declaration(t, at);
@@ -41,7 +47,8 @@ void DeviceVariables::pass_qualifier(const Tokens& t, Index at) {
     body = skip_to(t, end_of_group(t, body) + 1, {"{", ";"});
   }
   if (t[body] == "{")
-    functions_.push_back({is_lambda ? at : declaration.first, code, t.partner(body)});
+    functions_.push_back({is_lambda ? at : declaration.first, code, t.partner(body),
+                          !is_lambda && !at_namespace_scope});
 }
 
 void DeviceVariables::redirect_uses(Tokens& t) const {
@@ -66,6 +73,7 @@ void DeviceVariables::redirect_uses_in(Tokens& t, const Function& function) cons
     const bool is_called = is_one_of(t[i + 1], {"(", "<"}) && function_names_.count(t[i]) != 0;
     if (is_initialized || is_called || !is_expression(t, first, i)) continue;
     if (first == i) {
+      if (function.is_member && has_member(t, function.first, t[i])) continue;
       Index& until = hidden_until[t[i]];
       if (until < i) until = end_of_scope_if_declared(t, i);
       if (until >= i) continue;

@@ -13,7 +13,7 @@ namespace hip_cpu {
 class DeviceVariables {
  public:
   // Call this for each __global__, __device__ or __constant__, in order.
-  void pass_qualifier(const Tokens& t, Index at);
+  void pass_qualifier(const Tokens& t, Index at, bool at_namespace_scope);
   void redirect_uses(Tokens& t) const;
 
  private:
@@ -21,6 +21,7 @@ class DeviceVariables {
     Index first;  // of its declaration
     Index code;   // its initializer list, or else its body
     Index last;
+    bool is_member;
   };
 
   void redirect_uses_in(Tokens& t, const Function& function) const;

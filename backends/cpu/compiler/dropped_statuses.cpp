@@ -34,11 +34,13 @@ bool is_dropped(const Tokens& t, Index first, Index last, Index previous) {
          goes_on_as_statement(t, last + 1);
 }
 
-// Without the names of classes, whose constructors are declared like calls.
+// Without those that are given a status, to look at it and hand it back, and without the names of
+// classes, whose constructors are declared like calls.
 std::set<std::string_view> functions_with_status(const Tokens& t) {
   std::set<std::string_view> names;
   for (Index i = 0; i < t.size(); ++i) {
-    if (t[i - 1] == "hipError_t" && t.is_identifier(i) && t[i + 1] == "(") names.insert(t[i]);
+    if (t[i - 1] != "hipError_t" || !t.is_identifier(i) || t[i + 1] != "(") continue;
+    if (t[skip_to(t, i + 2, {"hipError_t"})] != "hipError_t") names.insert(t[i]);
   }
   for (Index i = 0; i < t.size(); ++i) {
     if (is_one_of(t[i - 1], {"class", "struct"})) names.erase(t[i]);

@@ -248,7 +248,7 @@ std::string rewrite(std::string_view source, const RewriteOptions& options) {
     returns.pass(t, i);
     const std::string_view word = t[i];
     if (is_one_of(word, {"__global__", "__device__", "__constant__"}))
-      variables.pass_qualifier(t, i);
+      variables.pass_qualifier(t, i, scopes.at_namespace_scope());
     if (is_triple(t, i, "<")) {
       rewrite_launch(t, i);
     } else if (word == "launch" && t[i - 2] == "hip_cpu" && t[i + 1] == "<") {

@@ -17,24 +17,32 @@ bool takes_parentheses(std::string_view word) {
 // The first token of the statement, parameter list or other group that `i` lies in.
 Index start_of_statement(const Tokens& t, Index i) {
   for (; i > 0 && !t.opens(i - 1) && t[i - 1] != ";"; --i) {
-    const bool ends_block = t[i - 1] == "}" && t[i] != ",";
-    if (ends_block || (t[i - 1] == ")" && t.is_identifier(i))) break;
-    if (t.closes(i - 1) && t.partner(i - 1) != none) i = t.partner(i - 1) + 1;
+    if (!t.closes(i - 1) || t.partner(i - 1) == none) continue;
+    const Index open = t.partner(i - 1);
+    if (t[open] == "{" ? starts_statement(t, open) : starts_statement(t, i)) break;
+    i = open + 1;
   }
   return i;
 }
 
-// If the tokens from `i` on read like `const ns::Type<T>* name`, that name. Otherwise none.
-Index name_after_type(const Tokens& t, Index i) {
+Index before_pointer_marks(const Tokens& t, Index i) {
+  do --i;
+  while (is_one_of(t[i], {"*", "&"}));
+  return i;
+}
+
+// If the tokens from `i` on read like `const ns::Type<T>* name`, that name; or the ( of `T
+// (*name)[2]`. Otherwise none.
+Index first_declarator(const Tokens& t, Index i) {
   if (t[i] == "::") ++i;
   if (!is_plain_word(t, i)) return none;
   Index name = none;
   for (++i; i < t.size(); ++i) {
-    if (t[i] == "<" && t.angle_partner(i) != none) {
-      i = t.angle_partner(i);
-      name = none;
-    } else if (t[i] == "::") {
-      ++i;
+    const bool is_part_of_type =
+        (t[i] == "<" && t.angle_partner(i) != none) || takes_parentheses(t[i - 1]) ||
+        (t[i] == "{" && (t.is_identifier(t.partner(i) + 1) || t[t.partner(i) + 1] == "*"));
+    if (is_part_of_type || t[i] == "::") {
+      i = t[i] == "::" ? i + 1 : end_of_group(t, i);
       name = none;
     } else if (is_plain_word(t, i)) {
       name = i;
@@ -42,12 +50,30 @@ Index name_after_type(const Tokens& t, Index i) {
       break;
     }
   }
-  return name;
+  const bool is_nested =
+      t[i] == "(" && is_one_of(t[i + 1], {"*", "&"}) && is_one_of(t[t.partner(i) + 1], {"[", "("});
+  return is_nested ? i : name;
 }
 
-bool is_lambda_parameter_list(const Tokens& t, Index open) {
+// Whether what starts at `i` is one of the things that a statement declares.
+bool is_declarator(const Tokens& t, Index i) {
+  const Index start = start_of_statement(t, i);
+  const Index open = t.partner(skip_to(t, i, {}));
+  const bool in_head = t[open] == "(" && start == open + 1 &&
+                       (t[open - 1] == "for" || (t[open - 1] == "if" && t[i + 1] == "="));
+  if (!in_head && !(t[open] == "{" && t[skip_to(t, i, {";"})] == ";")) return false;
+  const Index first = first_declarator(t, start), before = before_pointer_marks(t, i);
+  return first == i || (first != none && t[before] == "," && before > first);
+}
+
+bool is_parameter_list(const Tokens& t, Index open) {
   return t[open] == "(" && (t[open - 1] == "__device__" || t[open - 1] == "]") &&
          is_one_of(t[t.partner(open) + 1], {"{", "->", "mutable", "noexcept"});
+}
+
+bool is_capture_list(const Tokens& t, Index open) {
+  return !is_plain_word(t, open - 1) && !is_one_of(t[open - 1], {"]", ")"}) &&
+         is_one_of(t[t.partner(open) + 1], {"(", "{", "__device__", "__host__"});
 }
 
 }  // namespace
@@ -139,24 +165,20 @@ bool starts_statement(const Tokens& t, Index first) {
 }
 
 Index end_of_scope_if_declared(const Tokens& t, Index name) {
-  const Index start = start_of_statement(t, name);
-  const Index group_end = skip_to(t, start, {});
+  const Index group_end = skip_to(t, name, {});
   const Index open = t.partner(group_end);
-  const bool binds = t[open] == "[" && (t[open - 1] == "auto" || t[open - 2] == "auto");
-  if (binds) return skip_to(t, group_end + 1, {});
-  const bool is_parameter = is_lambda_parameter_list(t, open);
-  const bool in_head = is_one_of(t[open - 1], {"for", "if"}) && t[open] == "(";
-  const bool is_statement =
-      (in_head && start == open + 1 && (t[open - 1] == "for" || t[name + 1] == "=")) ||
-      (t[open] == "{" && t[skip_to(t, name, {";"})] == ";");
-  Index before = name - 1;
-  while (is_one_of(t[before], {"*", "&"})) --before;
-  const Index first_name = is_statement ? name_after_type(t, start) : none;
-  const bool declares = is_parameter || is_plain_word(t, name - 1) || first_name == name ||
-                        (first_name != none && t[before] == "," && before > first_name);
-  if (!declares) return none;
-  if (!is_parameter && !in_head) return group_end;
-  return end_of_group(t, skip_to(t, group_end + 1, {"{", ";"}));
+  const Index end_of_next_block = end_of_group(t, skip_to(t, group_end + 1, {"{", ";"}));
+  const bool starts_item = is_one_of(t[before_pointer_marks(t, name)], {"[", "{", ","});
+  if (is_parameter_list(t, open)) return end_of_next_block;
+  if (t[open] == "[" && starts_item && is_capture_list(t, open)) return end_of_next_block;
+  const bool is_bound = t[open] == "[" && t[before_pointer_marks(t, open)] == "auto";
+  const bool is_enumerator =
+      starts_item && t[open] == "{" && t[start_of_statement(t, open)] == "enum";
+  const bool is_in_parentheses = t[open] == "(" && group_end == name + 1 && open != name - 1 &&
+                                 before_pointer_marks(t, name) == open && is_declarator(t, open);
+  if (is_bound || is_enumerator || is_in_parentheses) return skip_to(t, group_end + 1, {});
+  if (!is_plain_word(t, name - 1) && !is_declarator(t, name)) return none;
+  return t[open] == "(" && is_one_of(t[open - 1], {"for", "if"}) ? end_of_next_block : group_end;
 }
 
 }  // namespace hip_cpu

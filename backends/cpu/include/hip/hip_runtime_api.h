@@ -146,7 +146,8 @@ __attribute__((const)) void* device_copy_of(const volatile void* address) noexce
 template <class T>
 __attribute__((always_inline)) constexpr T on_this_device(T&& variable) {
   using Value = std::remove_reference_t<T>;
-  if constexpr (std::is_lvalue_reference_v<T> && !std::is_const_v<Value>) {
+  if constexpr (std::is_lvalue_reference_v<T> && std::is_object_v<Value> &&
+                !std::is_const_v<Value>) {
     return *static_cast<Value*>(device_copy_of(__builtin_addressof(variable)));
   } else {
     return variable;
