@@ -36,6 +36,11 @@ Index declaration_in_block(const Tokens& t, Index use) {
   return none;
 }
 
+std::string guard_of(const std::string& name, const std::string& hook) {
+  return " const ::hip_cpu::AtEndOfScope<::" + hook + "> hip_cpu_end_of_" + name +
+         "{__builtin_addressof(" + name + "), sizeof " + name + "};";
+}
+
 }  // namespace
 
 void report_ends_of_copied_locals(Tokens& t, const std::string& hook) {
@@ -46,8 +51,7 @@ void report_ends_of_copied_locals(Tokens& t, const std::string& hook) {
     if (!is_asynchronous_copy(t[call]) || t[call + 1] != "(") continue;
     const Index end_of_addresses = skip_to(t, skip_to(t, call + 2, {","}) + 1, {","});
     for (Index i = call + 2; i < std::min(end_of_addresses, t.partner(call + 1)); ++i) {
-      // Where a variable's address can be meant: &name, or name first in its argument, or after a
-      // cast.
+      // An address is &name, or starts with the name of an array, perhaps after a cast.
       if (t.is_identifier(i) && is_one_of(t[i - 1], {"&", "(", ",", ")"}) &&
           !is_one_of(t[i + 1], {"*", "::", "<", "("}) && !t.is_identifier(i + 1)) {
         declarations.insert(declaration_in_block(t, i));
@@ -56,14 +60,10 @@ void report_ends_of_copied_locals(Tokens& t, const std::string& hook) {
   }
   for (const Index name : declarations) {
     const Index end = skip_to(t, name, {";"});
-    // A reference ends, but not what it refers to. No jump to a label may pass a destructor's
-    // object.
+    // A reference ends, but not what it refers to. No jump to a label may pass the guard.
     if (name == none || t[name - 1] == "&" || t[end] != ";" || t[skip_to(t, end, {":"})] == ":")
       continue;
-    const std::string text(t[name]);
-    t.insert_after(end, " const ::hip_cpu::AtEndOfScope<::" + hook + "> hip_cpu_scope_" +
-                            std::to_string(name) + "{__builtin_addressof(" + text + "), sizeof " +
-                            text + "};");
+    t.insert_after(end, guard_of(std::string(t[name]), hook));
   }
 }
 
