@@ -2,6 +2,7 @@ if(NOT HIP_LESSONS_SELECTED STREQUAL "cpu")
   return()
 endif()
 
+find_package(Threads REQUIRED)
 add_subdirectory(engine)
 
 # Where hip-check finds its parts in this build: see analysis/installation.hpp.
@@ -24,9 +25,10 @@ add_library(hip_check_driver STATIC
   analysis/memory_mistakes.cpp analysis/races.cpp analysis/result.cpp analysis/run.cpp
   analysis/serialization.cpp analysis/symbols.cpp analysis/toolchain.cpp analysis/trace.cpp
   analysis/failed_calls.cpp analysis/graph_mistakes.cpp analysis/timing_mistakes.cpp
-  analysis/functions.cpp analysis/unwritten_reads.cpp)
+  analysis/functions.cpp analysis/unwritten_reads.cpp analysis/wavefront_mistakes.cpp)
 target_include_directories(hip_check_driver PUBLIC . PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
-target_link_libraries(hip_check_driver PUBLIC hip_lessons_support_json PRIVATE hip_lessons_rewriter)
+target_link_libraries(hip_check_driver PUBLIC hip_lessons_support_json Threads::Threads
+                                       PRIVATE hip_lessons_rewriter)
 add_dependencies(hip_check_driver hip_check_engine hip_lessons_cpu)
 
 add_executable(hip-check cli/main.cpp cli/command_line.cpp cli/timeline.cpp)

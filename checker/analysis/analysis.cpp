@@ -129,6 +129,12 @@ void add_findings(const Run& run, std::vector<Finding>& findings) {
   find_memory_mistakes(run, findings);
   find_serialization(run, findings);
   number_causes(run, findings);
+  find_wavefront_mistakes(run, findings);
+}
+
+bool has_error(const std::vector<Finding>& findings) {
+  return std::any_of(findings.begin(), findings.end(),
+                     [](const Finding& finding) { return finding.severity == Severity::error; });
 }
 
 void sort_and_deduplicate(std::vector<Finding>& findings) {

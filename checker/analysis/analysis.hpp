@@ -1,6 +1,8 @@
 // From a log to findings. Each source file beside this one works out one family of them.
 #pragma once
 
+#include <optional>
+
 #include "symbols.hpp"
 
 namespace hip_check {
@@ -11,6 +13,7 @@ struct Run {
   const Symbols& symbols;
   std::vector<UserFrames> frames;  // by StackId
   bool exited_cleanly;
+  bool failed = false;  // by itself. A run that was stopped, or is still going, has done neither
 
   Location where(StackId stack) const;
   // The line of the access itself, or of the call that queued a copy.
@@ -50,6 +53,19 @@ void find_serialization(const Run& run, std::vector<Finding>& findings);
 
 // Marks the findings at calls that failed, so that they are listed ahead of their consequences.
 void number_causes(const Run& run, std::vector<Finding>& findings);
+
+// After all the others, since it asks whether they explain a failure.
+void find_wavefront_mistakes(const Run& run, std::vector<Finding>& findings);
+
+// The line that is likeliest to depend on the wavefront's size, if any kernel ran.
+struct Suspect {
+  int weight = 0;
+  Location where;
+  std::string reason;
+};
+std::optional<Suspect> suspect_of_width(const Run& run);
+
+bool has_error(const std::vector<Finding>& findings);
 
 Finding use_after_free(const Run& run, const Access& access, BufferId buffer);
 

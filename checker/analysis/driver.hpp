@@ -3,9 +3,11 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include "installation.hpp"
 #include "result.hpp"
+#include "ticker.hpp"
 #include "toolchain.hpp"
 
 namespace hip_check {
@@ -17,6 +19,13 @@ struct BuildOptions {
   std::string focus = {};  // where a call stack passes through this file, its line there is shown
 };
 
+// How far a run has come, and the errors that it has shown so far.
+struct Progress {
+  int seconds = 0;
+  std::string doing;
+  std::vector<Finding> errors;
+};
+
 struct RunOptions {
   std::vector<std::string> arguments;
   std::vector<std::string> environment;  // NAME=VALUE sets a variable, and NAME unsets it
@@ -26,9 +35,15 @@ struct RunOptions {
   double stall_s = 5;                    // this long without progress is a deadlock
   bool capture_output = false;           // into Result::output; the program then has no input
   bool list_operations = true;           // fills Result::operations
+  bool compare_wavefronts = false;       // if it fails, see whether it passes at the other size
+  const std::atomic<bool>* interrupted = nullptr;  // stops the program when it is set
+  // Called now and then on another thread, from two seconds after `started`.
+  std::function<void(const Progress&)> on_progress;
+  Ticker::Clock::time_point started = Ticker::Clock::now();
 };
 
 class Symbols;
+struct Suspect;
 
 class Program {
  public:
@@ -45,6 +60,10 @@ class Program {
   bool link(const support::Command& compiler, const MpiFlags& mpi);
   bool note_output(const support::ProcessResult& step);
   std::string executable() const;
+  support::ProcessResult execute(const RunOptions& options,
+                                 const std::filesystem::path& logs) const;
+  Result run_once(const RunOptions& options, std::optional<Suspect>& suspect) const;
+  void compare_wavefronts(RunOptions options, Suspect suspect, Result& result) const;
 
   Installation installation_;
   BuildOptions options_;

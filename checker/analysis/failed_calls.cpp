@@ -55,7 +55,7 @@ void note_handle(const Run& run, Finding& finding, const HandleHistory& handle,
 }
 
 Finding describe_capture_error(const Run& run, const Failure& failure) {
-  const bool handled = failure.fetched && !failure.launched_again && run.exited_cleanly;
+  const bool handled = failure.fetched && !failure.launched_again && !run.failed;
   Finding finding = make_finding(handled ? "handled-capture-error" : "forbidden-in-capture",
                                  run.where(failure.stack),
                                  "the capture fails at " + run.log.texts.at(failure.call) + ": " +
@@ -78,7 +78,7 @@ std::optional<Finding> describe_failed_call(const Run& run, const Failure& failu
   }
   // Before ROCm 7, any later call erases the last error.
   const bool dropped = !is_launch && failure.dropped_at != 0 && !failure.fetched_at_once;
-  if (!dropped && run.exited_cleanly) return std::nullopt;
+  if (!dropped && !run.failed) return std::nullopt;
   if (failure.wanted_bytes != 0) {
     reason = "it asks for " + std::to_string(failure.wanted_bytes) + " bytes, and " + reason;
   }

@@ -48,7 +48,7 @@ void find_graph_mistakes(const Run& run, std::vector<Finding>& findings) {
     } else if (call.what == CallEvent::beside_capture || call.what == CallEvent::escaped_capture) {
       // A program may well keep another stream busy while it captures.
       const bool is_sure =
-          !run.exited_cleanly || run.log.operations.at(call.subject).queue == StreamKind::null;
+          run.failed || run.log.operations.at(call.subject).queue == StreamKind::null;
       if (!is_sure && call.what == CallEvent::beside_capture) continue;
       if (!seen.insert(run.where(call.stack)).second) continue;
       findings.push_back(describe_escape(run, call));

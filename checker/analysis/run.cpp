@@ -42,20 +42,62 @@ void correct_outcome(const Run& run, Result& result) {
   }
 }
 
+// "kernel saxpy is 40% done"
+std::string describe_progress(const Run& run) {
+  const Log& log = run.log;
+  for (OperationId id = 1; id <= log.last_operation(); ++id) {
+    if (log.operations[id].start_ns < 0 || log.operations[id].end_ns >= 0) continue;
+    std::string state = " is running";
+    for (const CallRecord& call : log.calls) {
+      if (call.what != CallEvent::progressed || call.earlier != id) continue;
+      state = " is " + std::to_string(call.subject) + "% done";
+    }
+    return run.name_of(id) + state + " (operation " + std::to_string(id) + " of " +
+           std::to_string(log.last_operation()) + " so far)";
+  }
+  return "the host is running (" + std::to_string(log.last_operation()) + " operations so far)";
+}
+
+// Reads the logs of a program that is still running.
+Progress look_at(const std::filesystem::path& folder, Symbols& symbols, int seconds) {
+  Progress progress{seconds, "the program is running", {}};
+  try {
+    for (const Log& log : read_logs(folder)) {
+      const Run run{log, symbols, symbols.resolve(log.stacks), false};
+      if (log.rank == 0) progress.doing = describe_progress(run);
+      add_findings(run, progress.errors);
+    }
+  } catch (const std::exception&) {
+    return {seconds, progress.doing, {}};  // a lasting fault is reported at the end
+  }
+  // What the program does later decides about these.
+  const auto is_open = [](const Finding& finding) {
+    return finding.severity != Severity::error || finding.kind == "unwritten-read" ||
+           finding.kind == "unchecked-launch";
+  };
+  std::vector<Finding>& errors = progress.errors;
+  errors.erase(std::remove_if(errors.begin(), errors.end(), is_open), errors.end());
+  sort_and_deduplicate(errors);
+  return progress;
+}
+
+bool was_interrupted(const RunOptions& options) {
+  return options.interrupted && *options.interrupted;
+}
+
+int wavefront_of(const RunOptions& options) {
+  if (options.wavefront != 0) return options.wavefront;
+  return support::environment_variable("HIP_LESSONS_CPU_WAVEFRONT") == "32" ? 32 : 64;
+}
+
 }  // namespace
 
-Result Program::run(const RunOptions& options) const {
-  Result result;
-  result.compiler_output = compiler_output_;
-  if (!compiled_) {
-    result.outcome = Outcome::compile_error;
-    return result;
-  }
-  const support::TemporaryFolder log_folder("hip-check");
+support::ProcessResult Program::execute(const RunOptions& options,
+                                        const std::filesystem::path& logs) const {
   support::ProcessOptions process{
       options.capture_output ? support::Capture::output_and_errors : support::Capture::nothing,
-      options.environment, max_output_bytes, options.timeout_s};
-  process.environment.push_back(log_folder_variable + ("=" + log_folder.path().string()));
+      options.environment, max_output_bytes, options.timeout_s, options.interrupted};
+  process.environment.push_back(log_folder_variable + ("=" + logs.string()));
   process.environment.push_back(stall_variable + ("=" + std::to_string(options.stall_s)));
   if (options.wavefront != 0) {
     process.environment.push_back("HIP_LESSONS_CPU_WAVEFRONT=" + std::to_string(options.wavefront));
@@ -70,7 +112,19 @@ Result Program::run(const RunOptions& options) const {
   command.push_back(executable());
   command.insert(command.end(), options.arguments.begin(), options.arguments.end());
 
-  support::ProcessResult ran = support::run_process(command, process);
+  if (!options.on_progress) return support::run_process(command, process);
+  Symbols symbols(executable(), installation_, options_.files, options_.focus);
+  const Ticker ticker(options.started,
+                      [&](int seconds) { options.on_progress(look_at(logs, symbols, seconds)); });
+  return support::run_process(command, process);
+}
+
+Result Program::run_once(const RunOptions& options, std::optional<Suspect>& suspect) const {
+  Result result;
+  result.compiler_output = compiler_output_;
+  const support::TemporaryFolder log_folder("hip-check");
+  support::ProcessResult ran = execute(options, log_folder.path());
+  const bool failed = !ran.succeeded() && !ran.timed_out && !was_interrupted(options);
   result.output = std::move(ran.output);
   result.exit_status = ran.status;
   result.signal = ran.timed_out ? 0 : ran.signal;
@@ -88,12 +142,63 @@ Result Program::run(const RunOptions& options) const {
   }
   Symbols& symbols = *symbols_;
   for (const Log& log : logs) {
-    const Run run{log, symbols, symbols.resolve(log.stacks), ran.succeeded()};
+    const Run run{log, symbols, symbols.resolve(log.stacks), ran.succeeded(), failed};
     correct_outcome(run, result);
     add_findings(run, result.findings);
+    if (!suspect) suspect = suspect_of_width(run);
   }
   sort_and_deduplicate(result.findings);
   if (options.list_operations) result.operations = list_operations(logs, symbols);
+  return result;
+}
+
+// `result` is that of a run that went wrong.
+void Program::compare_wavefronts(RunOptions options, Suspect suspect, Result& result) const {
+  const int own = wavefront_of(options), other = own == 64 ? 32 : 64;
+  // It may never end at the other size.
+  const std::chrono::duration<double> elapsed = Ticker::Clock::now() - options.started;
+  if (options.timeout_s == 0) options.timeout_s = 60 + 20 * elapsed.count();
+  options.capture_output = true;
+  options.list_operations = false;
+  if (options.on_progress) {
+    options.on_progress = [show = options.on_progress](const Progress& progress) {
+      show({progress.seconds, "trying both sizes of wavefront: " + progress.doing, {}});
+    };
+  }
+  const auto passes_at = [&](int lanes) {
+    options.wavefront = lanes;
+    std::optional<Suspect> seen;
+    const bool passed = exit_status_of(run_once(options, seen)) == 0;
+    if (seen && seen->weight > suspect.weight) suspect = *seen;
+    return passed;
+  };
+  // These runs have no input, which alone may be why one passes.
+  if (!passes_at(other) || passes_at(own) || was_interrupted(options)) return;
+  const std::string facts = "the program fails with wavefronts of " + std::to_string(own) +
+                            " lanes, and passes with " + std::to_string(other);
+  if (has_error(result.findings)) {
+    result.findings[0].notes.push_back({result.findings[0].where, facts});
+  } else {
+    result.findings.insert(result.findings.begin(), make_finding("wavefront-size", suspect.where,
+                                                                 facts + "; " + suspect.reason));
+  }
+}
+
+Result Program::run(const RunOptions& options) const {
+  if (!compiled_) {
+    Result result;
+    result.outcome = Outcome::compile_error;
+    result.compiler_output = compiler_output_;
+    return result;
+  }
+  std::optional<Suspect> suspect;
+  Result result = run_once(options, suspect);
+  const bool ended = result.outcome == Outcome::exited || result.outcome == Outcome::crashed;
+  if (!options.compare_wavefronts || !suspect || !ended || was_interrupted(options)) return result;
+  // An error explains a failure well enough, unless the kernels make use of wavefronts.
+  if (has_error(result.findings) ? suspect->weight > 0 : exit_status_of(result) != 0) {
+    compare_wavefronts(options, *suspect, result);
+  }
   return result;
 }
 

@@ -18,7 +18,7 @@ waits and memory errors, even where the results were right. It needs no GPU.
   --devices N        GPUs that the program sees (1)
   --ranks N          MPI ranks, for a program that includes mpi.h (2)
   --timeout SECONDS  stop the program after this long (no limit)
-  --stall SECONDS    report a deadlock after this long without progress (5)
+  --stall SECONDS    report a deadlock once everything has waited this long (5)
   --strict           let warnings count as mistakes
   --json FILE        write the findings
   --trace FILE       write every operation, with its times and what it waited for

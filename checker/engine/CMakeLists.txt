@@ -3,7 +3,7 @@ add_library(hip_check_engine STATIC EXCLUDE_FROM_ALL
   accesses.cpp buffers.cpp compiler_hooks.cpp history.cpp kernel_tracker.cpp library_hooks.cpp
   locals.cpp log.cpp mpi_requests.cpp observer.cpp order.cpp shadow.cpp stacks.cpp thread_hooks.cpp
   thread_races.cpp watchdog.cpp)
-target_sources(hip_check_engine PRIVATE last_accesses.cpp print_hooks.cpp spins.cpp)
+target_sources(hip_check_engine PRIVATE lanes.cpp last_accesses.cpp print_hooks.cpp spins.cpp)
 target_sources(hip_check_engine PRIVATE captures.cpp clock_hooks.cpp failures.cpp)
 target_include_directories(hip_check_engine PRIVATE "${HIP_LESSONS_BACKENDS_DIR}/cpu/include")
 # It is linked into executables only, runs on every access whatever the build type, and supplies

@@ -70,6 +70,16 @@ enum class Violation : std::uint8_t {
   spoilt_write,  // the operation did write after it
   overflowed,    // a stray access, by a thread whose arithmetic overflowed at `other`
   misaligned,    // `bytes` is the alignment of the type, and `call` its name
+  // These are about a warp operation, and `bytes` is the lane.
+  mask_omits_lane,   // `address` is the mask
+  inactive_source,   // `address` is the lane that it reads from
+  inactive_at_edge,  // likewise, where a reduction would ignore the value
+  // No mistakes by themselves: what a lane from 32 on did, and a read of warpSize.
+  shuffle_by_16,
+  shuffle_by_32,  // or more
+  upper_yes,
+  upper_lane,
+  reads_warp_size,
   elapsed_unrecorded,
   elapsed_unfinished,
   call_in_callback,

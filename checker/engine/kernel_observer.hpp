@@ -24,10 +24,14 @@ class KernelObserver : public hip_cpu::Observer {
     kernel_tracker().reach_barrier(site);
   }
   void barrier_released() override { kernel_tracker().release_barrier(); }
+  void warp_requested(unsigned thread, const hip_cpu::WarpRequest& request) override {
+    kernel_tracker().lanes().request(thread, request);
+  }
   void warp_reached(unsigned, hip_cpu::WarpOperation, hip_cpu::Site) override {
     kernel_tracker().reach_warp_operation();
   }
-  void warp_released(unsigned warp, std::uint64_t) override {
+  void warp_released(unsigned warp, std::uint64_t lanes) override {
+    kernel_tracker().lanes().release(warp, lanes);
     kernel_tracker().races().pass_warp_barrier(warp);
   }
 

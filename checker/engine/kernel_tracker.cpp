@@ -1,5 +1,6 @@
 #include "kernel_tracker.hpp"
 
+#include <hip/cpu/launch.h>
 #include <link.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -60,11 +61,14 @@ KernelTracker::KernelTracker() : thread_locals_(own_thread_locals()) {}
 
 void KernelTracker::begin_block(Actor& kernel, const hip_cpu::BlockInfo& block) {
   const hip_cpu::KernelInfo& launch = *block.operation->kernel;
+  const std::size_t threads = std::size_t{launch.block.x} * launch.block.y * launch.block.z;
   if (operation_ != kernel.operation) {
     operation_ = kernel.operation;
     races_.begin_kernel(hip_cpu::wavefront_size());
     shared_.assign(1, {{}, "extern __shared__", launch.site, 0, {}});
     unpublished_.begin_kernel();
+    lanes_.begin_kernel(kernel, threads);
+    blocks_begun_ = 0;
     barriers_.clear();
     misaligned_.clear();
     reported_ = {};
@@ -78,12 +82,23 @@ void KernelTracker::begin_block(Actor& kernel, const hip_cpu::BlockInfo& block) 
   shared_[0].range = range_of(block.dynamic_shared);
   for (Shared& shared : shared_) shared.begin_block();
   for (auto& [site, barrier] : barriers_) barrier.passed_by_all = false;
-  positions_.assign(std::size_t{launch.block.x} * launch.block.y * launch.block.z, {});
+  positions_.assign(threads, {});
   overflows_.assign(positions_.size(), 0);
   open_barrier_ = nullptr;
   exits_.clear();
   races_.begin_block();
   unpublished_.begin_block();
+  log_progress();
+}
+
+void KernelTracker::log_progress() {
+  constexpr std::int64_t interval_ns = 250'000'000;
+  if (blocks_begun_++ == 0 || now_ns() - progress_logged_ns_ < interval_ns) return;
+  progress_logged_ns_ = now_ns();
+  const dim3 grid = launch_->grid;
+  const auto percent =
+      static_cast<std::uint32_t>(100 * (blocks_begun_ - 1) / grid.x / grid.y / grid.z);
+  append(CallRecord{CallEvent::progressed, 0, 0, 0, 0, 0, percent, operation_});
 }
 
 void KernelTracker::resume(unsigned thread) {
@@ -170,6 +185,10 @@ void KernelTracker::access(Range range, AccessType use, const Caller& caller, Fo
   if (is_private(range.start) || range.bytes == 0) {
     // threadIdx and its kin are read often, and never written.
     if (thread_locals_.holds(range.start) && range.bytes == 4) races_.settled().add(range.start);
+    if (range.start == address_of(&warpSize) &&
+        is_new(Violation::reads_warp_size, caller.return_address)) {
+      report({Violation::reads_warp_size, kernel_->access(use, stack_of(caller)), {}});
+    }
     return;
   }
   if (use == AccessType::write) Activity::count(kernel_->activity.writes);

@@ -8,6 +8,7 @@
 #include <tuple>
 
 #include "buffers.hpp"
+#include "lanes.hpp"
 #include "thread_races.hpp"
 #include "unpublished_writes.hpp"
 
@@ -28,6 +29,7 @@ class KernelTracker final : ThreadRaces::Listener {
   void reach_warp_operation();
   // The running thread stores to a flag. If that is a release to the host, it has just been made.
   void store_flag(bool released_to_host);
+  Lanes& lanes() { return lanes_; }
   ThreadRaces& races() { return races_; }
 
   // Locals, parameters, and built-in variables such as threadIdx: most accesses, and none that can
@@ -67,6 +69,7 @@ class KernelTracker final : ThreadRaces::Listener {
     }
   };
 
+  void log_progress();
   void report_missed_barrier(const ThreadPosition& thread);
   void threads_raced(const ThreadRaces::Race& race) override;
   void check(Range range, AccessType use, StackId site, Form form);
@@ -80,6 +83,9 @@ class KernelTracker final : ThreadRaces::Listener {
   bool is_new(Violation what, StackId site, StackId other_site = 0, StackId third_site = 0);
 
   UnpublishedWrites unpublished_;
+  Lanes lanes_;
+  std::uint64_t blocks_begun_ = 0;
+  std::int64_t progress_logged_ns_ = 0;
   Actor* kernel_ = nullptr;
   const hip_cpu::KernelInfo* launch_ = nullptr;
   OperationId operation_ = 0;

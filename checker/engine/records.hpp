@@ -123,8 +123,9 @@ enum class CallEvent : std::uint8_t {
   clock_polled,   // that call reads the clock again with no work in between, or then reads a flag
   timed_nothing,  // between the records `earlier` and `subject`
   timed_work,
-  created,    // the stream or event `subject`
-  destroyed,  // the stack is that of its creation
+  created,     // the stream or event `subject`
+  destroyed,   // the stack is that of its creation
+  progressed,  // the kernel `earlier` has run `subject` per cent of its blocks
   crashed,
   limit_reached
 };

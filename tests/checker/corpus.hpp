@@ -4,7 +4,8 @@
 //
 // "<- KIND" marks the line of each finding that the faulty variant must get, and "<- note" each
 // line that its notes must name. A program with no marks is right, and must be silent in both
-// variants. "// Devices: 2" asks for two devices.
+// variants. "// Devices: 2" asks for two devices, and "// Wavefront: 64" marks a fault
+// that needs 64 lanes.
 // The build also includes them all in one executable, which takes the name first.
 #pragma once
 

@@ -16,6 +16,7 @@ struct Marks {
   std::multiset<std::pair<int, std::string>> findings;
   std::set<int> notes;
   int devices = 1;
+  int wavefront = 0;  // 0: the findings are the same at both sizes
 };
 
 Marks marks_in(const fs::path& source) {
@@ -25,6 +26,7 @@ Marks marks_in(const fs::path& source) {
   int number = 1;
   for (std::string line; std::getline(file, line); ++number) {
     if (line.rfind("// Devices: ", 0) == 0) marks.devices = std::stoi(line.substr(line.rfind(' ')));
+    if (line == "// Wavefront: 64") marks.wavefront = 64;
     const size_t at = line.find(mark);
     if (at == std::string::npos) continue;
     const std::string kind = line.substr(at + mark.size());
@@ -61,6 +63,7 @@ bool passes(const Program& program, const fs::path& source, bool faulty, int run
     options.stall_s = 0.15;
   for (int run = 1; run <= runs; ++run) {
     options.wavefront = run % 2 == 0 ? 32 : 64;
+    if (expected.wavefront != 0) options.wavefront = expected.wavefront;
     const Result result = program.run(options);
     if (matches(result, source, expected)) continue;
     std::cerr << "FAILED: " << source.stem() << (faulty ? ", faulty" : ", fixed") << ", run " << run

@@ -1,7 +1,9 @@
 """What the corpus cannot show of kernels: messages, severities, long runs and large buffers."""
 import json
 import os
+import pty
 import re
+import signal
 import subprocess
 import tempfile
 import unittest
@@ -42,6 +44,36 @@ class Marked(unittest.TestCase):
 
     def test_a_stray_access_is_told_its_cause(self):
         self.expect_marks("strays.hip")
+
+    def test_a_failure_at_one_size_of_wavefront_only(self):
+        self.expect_marks("one_width.hip")
+
+
+class LongRuns(unittest.TestCase):
+    command = [CHECK, HERE / "programs/endless.hip", "--timeout", "60"]
+
+    def test_a_terminal_shows_progress_and_each_finding_once(self):
+        ours, theirs = pty.openpty()
+        with subprocess.Popen(self.command, stdout=subprocess.DEVNULL, stderr=theirs) as process, \
+                open(ours) as terminal:
+            os.close(theirs)
+            shown = ""
+            while not re.search(r"hip-check: \d+ s: kernel work is \d+% done", shown):
+                shown += terminal.readline()
+            self.assertIn("[out-of-bounds]", shown)
+            process.send_signal(signal.SIGINT)
+            while "1 error, 0 warnings" not in shown:
+                shown += terminal.readline()
+        self.assertEqual((process.returncode, shown.count("[out-of-bounds]")), (1, 1))
+
+    def test_elsewhere_the_findings_come_on_ctrl_c(self):
+        with subprocess.Popen(self.command, stdout=subprocess.PIPE, stderr=subprocess.PIPE,
+                              text=True, start_new_session=True) as process:
+            self.assertEqual(process.stdout.readline(), "working\n")
+            os.killpg(process.pid, signal.SIGINT)
+            shown = process.stderr.read()
+        self.assertEqual((process.returncode, shown.count("[out-of-bounds]")), (1, 1))
+        self.assertNotRegex(shown, r"hip-check: \d+ s")
 
 
 class Loops(unittest.TestCase):

@@ -120,13 +120,22 @@ ProcessResult wait_for(pid_t child, int output, const ProcessOptions& options) {
   ProcessResult result;
   pollfd source{output, POLLIN, 0};
   int status = 0;
+  double interrupt_s = -1;
   for (;;) {
-    const bool may_block = source.fd < 0 && options.timeout_s == 0;
+    const bool may_block = source.fd < 0 && options.timeout_s == 0 && !options.interrupted;
     const pid_t ended = waitpid(child, &status, may_block ? 0 : WNOHANG);
     if (ended == child) break;
     if (ended < 0 && errno != EINTR) fail("wait for a process");
     read_some(source, source.fd < 0 ? 5 : 50, options.max_output_bytes, result.output);
     const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - started;
+    // A terminal signals both processes, and mpirun takes a second SIGINT as an order to give up.
+    if (options.interrupted && *options.interrupted) {
+      if (interrupt_s < 0) interrupt_s = elapsed.count() + 1;
+      if (elapsed.count() > interrupt_s) {
+        kill(child, SIGINT);
+        interrupt_s += grace_s;
+      }
+    }
     if (options.timeout_s == 0 || elapsed.count() < options.timeout_s) continue;
     if (!result.timed_out) kill(child, SIGTERM);
     if (elapsed.count() > options.timeout_s + grace_s) kill(child, SIGKILL);

@@ -1,6 +1,7 @@
 // Runs other programs, with no shell in between.
 #pragma once
 
+#include <atomic>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -30,6 +31,8 @@ struct ProcessOptions {
   std::vector<std::string> environment = {};  // "NAME=VALUE" sets a variable, and "NAME" unsets it
   std::size_t max_output_bytes = std::string::npos;
   double timeout_s = 0;  // 0: none. Then it gets SIGTERM, and SIGKILL if it ignores that.
+  // Once this is set, the program gets SIGINT, unless it soon ends by itself.
+  const std::atomic<bool>* interrupted = nullptr;
 };
 
 struct ProcessResult {

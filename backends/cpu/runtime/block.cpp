@@ -100,14 +100,16 @@ class BlockRunner {
     return barrier_votes_;
   }
 
-  const Exchange& warp_operation(WarpOperation kind, std::uint64_t lanes, std::uint64_t value,
-                                 unsigned source_lane, Site site) {
+  const Exchange& warp_operation(const WarpRequest& request, std::uint64_t value) {
     if (!block_uses_fibers) spread_over_fibers();
-    if (kernel_observer) kernel_observer->warp_reached(current_->number, kind, site);
+    if (kernel_observer) {
+      kernel_observer->warp_requested(current_->number, request);
+      kernel_observer->warp_reached(current_->number, request.kind, request.site);
+    }
     // Code written for 32 lanes means all of them by this mask.
-    if (lanes == UINT32_MAX) lanes = UINT64_MAX;
+    const std::uint64_t lanes = request.mask == UINT32_MAX ? UINT64_MAX : request.mask;
     Exchange& exchange = exchanges_[current_->number];
-    exchange = {true, site.line, lanes, value, source_lane};
+    exchange = {true, request.site.line, lanes, value, request.source_lane};
     ++warp_waiters_;
     hand_over(*current_->context);
     return exchange;
@@ -300,7 +302,6 @@ BlockRunner& block_runner() {
 // A lane that would read from outside its group of `width` lanes reads from itself.
 unsigned source_lane(Shuffle kind, int operand, int width) {
   const auto lane = static_cast<int>(__lane_id());
-  if (width <= 0 || width > warpSize) width = warpSize;
   const long long start = lane / width * width;
   long long source = lane ^ operand;
   if (kind == Shuffle::index) source = start + (operand & (width - 1));
@@ -344,20 +345,21 @@ Votes barrier_vote(bool predicate, CallSite site) {
 
 Votes warp_vote(unsigned long long lanes, bool predicate, CallSite site) {
   return block_runner()
-      .warp_operation(WarpOperation::vote, lanes, predicate, 0, {site.file, site.line})
+      .warp_operation({WarpOperation::vote, {site.file, site.line}, lanes, predicate}, predicate)
       .votes;
 }
 
 void warp_sync(unsigned long long lanes, CallSite site) {
-  block_runner().warp_operation(WarpOperation::sync, lanes, 0, 0, {site.file, site.line});
+  block_runner().warp_operation({WarpOperation::sync, {site.file, site.line}, lanes}, 0);
 }
 
 unsigned long long warp_shuffle(unsigned long long lanes, unsigned long long bits, Shuffle kind,
                                 int operand, int width, CallSite site) {
-  return block_runner()
-      .warp_operation(WarpOperation::shuffle, lanes, bits, source_lane(kind, operand, width),
-                      {site.file, site.line})
-      .received;
+  if (width <= 0 || width > warpSize) width = warpSize;
+  const WarpRequest request{
+      WarpOperation::shuffle,       {site.file, site.line},           lanes, false, kind, operand,
+      static_cast<unsigned>(width), source_lane(kind, operand, width)};
+  return block_runner().warp_operation(request, bits).received;
 }
 
 }  // namespace hip_cpu

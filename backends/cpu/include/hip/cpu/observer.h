@@ -6,6 +6,7 @@
 // References passed to a notification last until it returns, unless it says otherwise.
 #pragma once
 
+#include <hip/cpu/shuffle.h>
 #include <hip/cpu/types.h>
 
 #include <vector>
@@ -205,6 +206,19 @@ struct SharedVariable {
 
 enum class WarpOperation { shuffle, vote, sync };
 
+// One lane's call of a warp operation.
+struct WarpRequest {
+  WarpOperation kind = WarpOperation::sync;
+  Site site;
+  std::uint64_t mask = 0;  // as the program gave it; 0 for the forms that take none
+  bool votes_yes = false;
+  // The rest is for a shuffle.
+  Shuffle shuffle = Shuffle::index;
+  int operand = 0;
+  unsigned width = 0;
+  unsigned source_lane = 0;
+};
+
 class Observer {
  public:
   struct Settings {
@@ -277,6 +291,7 @@ class Observer {
   virtual void barrier_reached(unsigned /*thread*/, Site) {}
   // Every thread that has not exited has reached a barrier, though maybe not the same one.
   virtual void barrier_released() {}
+  virtual void warp_requested(unsigned /*thread*/, const WarpRequest&) {}  // just before the next
   virtual void warp_reached(unsigned /*thread*/, WarpOperation, Site) {}
   virtual void warp_released(unsigned /*warp*/, std::uint64_t /*lanes*/) {}
 };

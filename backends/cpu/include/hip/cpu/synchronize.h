@@ -2,6 +2,7 @@
 #pragma once
 
 #include <hip/cpu/launch.h>
+#include <hip/cpu/shuffle.h>
 
 namespace hip_cpu {
 
@@ -25,7 +26,8 @@ Votes barrier_vote(bool predicate, CallSite site);                         // as
 Votes warp_vote(unsigned long long lanes, bool predicate, CallSite site);  // as masks
 void warp_sync(unsigned long long lanes, CallSite site);
 
-enum class Shuffle { index, up, down, butterfly };
+// As the width of a shuffle, it stands for warpSize.
+constexpr int whole_warp = 0;
 unsigned long long warp_shuffle(unsigned long long lanes, unsigned long long bits, Shuffle kind,
                                 int operand, int width, CallSite site);
 
@@ -85,12 +87,12 @@ inline int __all(int predicate, HIP_CPU_SITE) {
 
 #define HIP_CPU_SHUFFLE(name, kind)                                                               \
   template <class T>                                                                              \
-  T name(T value, int operand, int width = warpSize, HIP_CPU_SITE) {                              \
+  T name(T value, int operand, int width = hip_cpu::whole_warp, HIP_CPU_SITE) {                   \
     return hip_cpu::shuffle(hip_cpu::active_lanes, value, hip_cpu::Shuffle::kind, operand, width, \
                             site);                                                                \
   }                                                                                               \
   template <class T>                                                                              \
-  T name##_sync(unsigned long long lanes, T value, int operand, int width = warpSize,             \
+  T name##_sync(unsigned long long lanes, T value, int operand, int width = hip_cpu::whole_warp,  \
                 HIP_CPU_SITE) {                                                                   \
     return hip_cpu::shuffle(lanes, value, hip_cpu::Shuffle::kind, operand, width, site);          \
   }
