@@ -25,7 +25,7 @@ add_library(hip_check_driver STATIC
   analysis/memory_mistakes.cpp analysis/races.cpp analysis/result.cpp analysis/run.cpp
   analysis/serialization.cpp analysis/symbols.cpp analysis/toolchain.cpp analysis/trace.cpp
   analysis/failed_calls.cpp analysis/graph_mistakes.cpp analysis/timing_mistakes.cpp
-  analysis/functions.cpp analysis/unwritten_reads.cpp analysis/wavefront_mistakes.cpp)
+  analysis/symbol_table.cpp analysis/unwritten_reads.cpp analysis/wavefront_mistakes.cpp)
 target_include_directories(hip_check_driver PUBLIC . PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(hip_check_driver PUBLIC hip_lessons_support_json Threads::Threads
                                        PRIVATE hip_lessons_rewriter)

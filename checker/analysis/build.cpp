@@ -1,5 +1,6 @@
 // Compiles the user's sources so that every access calls the engine, and links them with it.
 #include <algorithm>
+#include <future>
 #include <set>
 #include <stdexcept>
 
@@ -8,6 +9,7 @@
 #include "driver.hpp"
 #include "engine/records.hpp"
 #include "support/text.hpp"
+#include "symbol_table.hpp"
 
 namespace hip_check {
 namespace {
@@ -42,39 +44,25 @@ Command preprocessor_flags(const Installation& installation, const BuildOptions&
                          "-I" + installation.compat_headers.string()};
 }
 
-// The symbols that `table`, from nm, shows with this letter and type.
-std::set<std::string> symbols_in(const std::string& table, const std::string& letter,
-                                 const std::string& type = "") {
-  std::set<std::string> names;
-  for (const std::string& line : support::split(table, '\n')) {
-    if (line.find("|   " + letter + "  |") == std::string::npos) continue;
-    if (!type.empty() && line.find(" " + type + "|") == std::string::npos) continue;
-    names.insert(line.substr(0, line.find_first_of(" |")));
-  }
-  return names;
-}
-
 // Sends the user's calls of library functions to the engine's hooks. It also makes the user's
 // copies of inline functions local. Otherwise the linker would merge them with the engine's, and
 // the engine might run instrumented code, or the user code that is not instrumented.
 void redirect_symbols(const std::string& object, const std::string& engine,
                       const support::TemporaryFolder& folder) {
-  const std::string own = output_of({"nm", "-g", "--format=sysv", object}, "binutils");
-  const std::set<std::string> hooks =
-      symbols_in(output_of({"nm", "-g", "--format=sysv", engine}, "binutils"), "T");
-  std::string renamed;
-  const auto redirect = [&](const std::string& name) {
-    const std::string hook = "hip_check_hook_" + name;
-    if (hooks.count(hook)) renamed += support::format("%s %s\n", name.c_str(), hook.c_str());
-    return hooks.count(hook) != 0;
-  };
-  for (const char* undefined : {"U", "w"}) {
-    for (const std::string& name : symbols_in(own, undefined)) redirect(name);
+  std::set<std::string> hooks;
+  for (const Symbol& symbol : symbols_of(engine)) {
+    if (symbol.is_function && symbol.is_defined) hooks.insert(symbol.name);
   }
+  std::string renamed;
   std::string local = "\n";  // objcopy refuses an empty list
-  for (const std::string& name : symbols_in(own, "W", "FUNC")) {
+  for (const Symbol& symbol : symbols_of(object)) {
+    const std::string hook = "hip_check_hook_" + symbol.name;
     // Placement new is inline. Renamed, it stays weak, and so gives way to its hook.
-    if (name != "_ZnwmPv" || !redirect(name)) local += name + '\n';
+    if (hooks.count(hook) && (!symbol.is_defined || symbol.name == "_ZnwmPv")) {
+      renamed += symbol.name + ' ' + hook + '\n';
+    } else if (symbol.is_defined && symbol.is_weak && symbol.is_function) {
+      local += symbol.name + '\n';
+    }
   }
   write_file(folder / "renamed", renamed);
   write_file(folder / "local", local);
@@ -91,12 +79,17 @@ Program::Program(Installation installation, BuildOptions options)
   const Command compiler = find_compiler();
   const Command compile_command =
       compiler + instrumentation_flags(compiler) + preprocessor_flags(installation_, options_);
-  uses_mpi_ =
-      std::any_of(options_.files.begin(), options_.files.end(), [&](const std::string& file) {
-        return hip_cpu::includes_header(compile_command + Command{file}, "mpi.h");
-      });
+  // Few programs use MPI, so the compiler starts without it while the preprocessor finds out.
+  std::future<bool> includes_mpi = std::async(std::launch::async, [&] {
+    return std::any_of(options_.files.begin(), options_.files.end(), [&](const std::string& file) {
+      return hip_cpu::includes_header(compile_command + Command{file}, "mpi.h");
+    });
+  });
+  compiled_ = compile(compile_command);
+  uses_mpi_ = includes_mpi.get();
   const MpiFlags mpi = uses_mpi_ ? find_mpi(compiler) : MpiFlags{};
-  compiled_ = compile(compile_command + mpi.compile) && link(compiler, mpi);
+  if (uses_mpi_) compiled_ = compile(compile_command + mpi.compile);
+  compiled_ = compiled_ && link(compiler, mpi);
 }
 
 std::string Program::executable() const {
@@ -109,6 +102,8 @@ bool Program::note_output(const support::ProcessResult& step) {
 }
 
 bool Program::compile(const Command& command) {
+  objects_.clear();
+  compiler_output_.clear();
   const hip_cpu::CompileOptions how{
       {true, early_return_hook, dropped_status_hook, end_of_scope_hook},
       "",

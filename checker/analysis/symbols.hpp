@@ -4,10 +4,10 @@
 #include <map>
 #include <set>
 
-#include "functions.hpp"
 #include "installation.hpp"
 #include "log_reader.hpp"
 #include "result.hpp"
+#include "symbol_table.hpp"
 
 namespace hip_check {
 

@@ -9,6 +9,8 @@ target_include_directories(hip_check_engine PRIVATE "${HIP_LESSONS_BACKENDS_DIR}
 # It is linked into executables only, runs on every access whatever the build type, and supplies
 # the sanitizers' hooks itself.
 target_compile_options(hip_check_engine PRIVATE -O2 -fPIE -ftls-model=initial-exec -fno-sanitize=all)
+# Vector loads of small structs that were just stored field by field stall the processor.
+target_compile_options(hip_check_engine PRIVATE -fno-tree-vectorize -fno-tree-slp-vectorize)
 # It wraps std::thread's start-up state, which libstdc++ keeps private from release 13.
 target_compile_options(hip_check_engine PRIVATE -fno-access-control)
 

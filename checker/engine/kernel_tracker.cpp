@@ -1,6 +1,5 @@
 #include "kernel_tracker.hpp"
 
-#include <hip/cpu/launch.h>
 #include <link.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -76,9 +75,10 @@ void KernelTracker::begin_block(Actor& kernel, const hip_cpu::BlockInfo& block) 
   kernel_ = &kernel;
   launch_ = &launch;
   kernel.fenced = false;
-  private_ = {range_of(launch.arguments),  range_of(block.stacks[0]),   range_of(block.builtins[0]),
-              range_of(block.builtins[1]), range_of(block.builtins[2]), range_of(block.builtins[3]),
-              range_of(block.stacks[1]),   range_of(block.builtins[4])};
+  stacks_ = {range_of(block.stacks[0]), range_of(block.stacks[1])};
+  arguments_ = range_of(launch.arguments);
+  for (std::size_t i = 0; i < indices_.size(); ++i) indices_[i] = range_of(block.builtins[i]);
+  warp_size_ = range_of(block.builtins[4]);
   shared_[0].range = range_of(block.dynamic_shared);
   for (Shared& shared : shared_) shared.begin_block();
   for (auto& [site, barrier] : barriers_) barrier.passed_by_all = false;
@@ -182,15 +182,8 @@ void KernelTracker::report_missed_barrier(const ThreadPosition& thread) {
 }
 
 void KernelTracker::access(Range range, AccessType use, const Caller& caller, Form form) {
-  if (is_private(range.start) || range.bytes == 0) {
-    // threadIdx and its kin are read often, and never written.
-    if (thread_locals_.holds(range.start) && range.bytes == 4) races_.settled().add(range.start);
-    if (range.start == address_of(&warpSize) &&
-        is_new(Violation::reads_warp_size, caller.return_address)) {
-      report({Violation::reads_warp_size, kernel_->access(use, stack_of(caller)), {}});
-    }
-    return;
-  }
+  if (is_local(range.start) || range.bytes == 0) return;
+  if (is_constant(range.start)) return read_constant(range, caller);
   if (use == AccessType::write) Activity::count(kernel_->activity.writes);
   if (use == AccessType::read) note_read(*kernel_, range.start, caller);
   if (form == Form::single && !is_atomic(use)) {
@@ -201,6 +194,15 @@ void KernelTracker::access(Range range, AccessType use, const Caller& caller, Fo
   const bool was_spoilt = kernel_->spoilt;
   check(range, use, positions_[thread_].last_site = stack_of(caller), form);
   if (kernel_->spoilt != was_spoilt) races_.own().clear();
+}
+
+void KernelTracker::read_constant(Range range, const Caller& caller) {
+  if (!warp_size_.holds(range.start)) {
+    const Address end = std::min(range.end(), range.start + 64);  // no longer read is skipped
+    for (Address at = range.start; at < end; at += 4) races_.settled().add(at);
+  } else if (is_new(Violation::reads_warp_size, caller.return_address)) {
+    report({Violation::reads_warp_size, kernel_->access(AccessType::read, stack_of(caller)), {}});
+  }
 }
 
 inline void KernelTracker::check(Range range, AccessType use, StackId site, Form form) {
@@ -271,8 +273,7 @@ void KernelTracker::note_misaligned(Address address, std::size_t alignment, cons
 // Whether the address lies just behind a pointer that is part of an argument, such as a lambda.
 bool KernelTracker::is_captured(Address address) const {
   constexpr std::size_t object_bytes = 4096;
-  const Range arguments = range_of(launch_->arguments);
-  for (Address at = arguments.start; at + sizeof at <= arguments.end(); at += sizeof at) {
+  for (Address at = arguments_.start; at + sizeof at <= arguments_.end(); at += sizeof at) {
     const void* pointer = nullptr;
     std::memcpy(&pointer, reinterpret_cast<const void*>(at), sizeof pointer);
     if (Range{address_of(pointer), object_bytes}.holds(address) &&

@@ -34,12 +34,7 @@ class KernelTracker final : ThreadRaces::Listener {
 
   // Locals, parameters, and built-in variables such as threadIdx: most accesses, and none that can
   // race.
-  bool is_private(Address address) const {
-    for (const Range& range : private_) {
-      if (range.holds(address)) return true;
-    }
-    return false;
-  }
+  bool is_private(Address address) const { return is_local(address) || is_constant(address); }
   bool is_shared(Address address) { return shared_at(address) != nullptr; }
   void access(Range range, AccessType use, const Caller& caller, Form form);
   void note_overflow(Caller caller) { overflows_[thread_] = stack_of(caller); }
@@ -69,6 +64,16 @@ class KernelTracker final : ThreadRaces::Listener {
     }
   };
 
+  bool is_local(Address address) const {
+    return stacks_[0].holds(address) || stacks_[1].holds(address);
+  }
+  bool is_constant(Address address) const {
+    if (!thread_locals_.holds(address))
+      return arguments_.holds(address) || warp_size_.holds(address);
+    return std::any_of(indices_.begin(), indices_.end(),
+                       [&](Range range) { return range.holds(address); });
+  }
+  void read_constant(Range range, const Caller& caller);
   void log_progress();
   void report_missed_barrier(const ThreadPosition& thread);
   void threads_raced(const ThreadRaces::Race& race) override;
@@ -90,7 +95,10 @@ class KernelTracker final : ThreadRaces::Listener {
   const hip_cpu::KernelInfo* launch_ = nullptr;
   OperationId operation_ = 0;
   Range thread_locals_;
-  std::array<Range, 8> private_;
+  std::array<Range, 2> stacks_;
+  Range arguments_;
+  std::array<Range, 4> indices_;  // threadIdx and its kin, which are among the thread-locals
+  Range warp_size_;
   std::vector<Shared> shared_;  // the first is the dynamic shared memory
   std::map<std::pair<const char*, int>, Barrier> barriers_;
   Barrier* open_barrier_ = nullptr;

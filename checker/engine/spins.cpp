@@ -61,7 +61,7 @@ bool is_waiting(Looks& looks, Address address, Caller caller, Range frames, Poll
 
 }  // namespace
 
-void look_for_spin(Actor& actor, Address address, Caller caller, Polled polled) {
+void look_for_spin(Actor& actor, Address address, const Caller& caller, Polled polled) {
   Looks& looks = looks_of_this_thread();
   Activity& activity = actor.activity;
   const Range frames = user_frames_of(caller);

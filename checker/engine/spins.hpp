@@ -21,9 +21,9 @@ inline thread_local std::uint32_t uses_of_time = 0;
 enum class Polled { plain, other_volatile, signal };
 
 // Counts a poll in the actor's activity if it is waiting, and a write if it has got further.
-void look_for_spin(Actor& actor, Address address, Caller caller, Polled polled);
+void look_for_spin(Actor& actor, Address address, const Caller& caller, Polled polled);
 
-inline void note_read(Actor& actor, Address address, Caller caller) {
+inline void note_read(Actor& actor, Address address, const Caller& caller) {
   if (--reads_until_look <= 0) look_for_spin(actor, address, caller, Polled::plain);
 }
 void note_flag_read(Actor& actor, Address flag, Caller caller, Polled polled);

@@ -55,7 +55,7 @@ StackId intern(const StackRecord& stack) {
   return id;
 }
 
-[[gnu::noinline]] StackId intern(Caller caller) {
+[[gnu::noinline]] StackId intern(const Caller& caller) {
   StackRecord stack;
   walk(caller, [&](const Caller& each) { push(stack, each.return_address); });
   return intern(stack);

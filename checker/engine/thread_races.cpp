@@ -75,28 +75,32 @@ void ThreadRaces::find_race(const NewAccess& access, Address address, const Last
 }
 
 void ThreadRaces::access(const NewAccess& access) {
-  const auto [range, use, site, shared, swaps, may_settle] = access;
+  const auto& [range, use, site, shared, swaps, may_settle] = access;
   // Not on a read: in `a[i] = b[i]` of a struct, both hooks run before the store is made.
   if (is_write(use)) finish_store();
+  const auto thread = static_cast<std::uint16_t>(thread_);
   for (Address at = range.start; at < range.end(); at = (at | 3) + 1) {
-    const auto thread = static_cast<std::uint16_t>(thread_);
-    LastAccess current{stamps_.now, site, thread, bytes_of_word(at, range.end()), swaps, use};
+    const ByteMask mask = bytes_of_word(at, range.end());
     Word& word = words_.at(at);
     const bool writes_are_over =
         precedes_all(word.write, shared) && precedes_all(word.update, shared);
     if (!writes_are_over || (is_write(use) && !precedes_all(word.read, shared))) {
-      find_race(access, at, current, word);
+      find_race(access, at, {stamps_.now, site, thread, mask, swaps, use}, word);
     }
     LastAccess& last = word.of(use);
-    if (last.stamp == current.stamp && last.thread == thread && last.use == use) {
-      current.mask |= last.mask;
-    }
+    const bool continues = last.stamp == stamps_.now && last.thread == thread && last.use == use;
     // Another thread's read or update is the one that a write by this thread would race with.
-    if (use == AccessType::write || !concurrent(last, shared)) last = current;
+    if (use == AccessType::write || !concurrent(last, shared)) {
+      last.mask = continues ? last.mask | mask : mask;
+      last.stamp = stamps_.now;
+      last.site = site;
+      last.thread = thread;
+      last.swaps = swaps;
+      last.use = use;
+    }
     if (is_write(use)) {
       settled_.remove(at);
-    } else if (use == AccessType::read && may_settle && writes_are_over &&
-               bytes_of_word(at, range.end()) == whole_word) {
+    } else if (use == AccessType::read && may_settle && writes_are_over && mask == whole_word) {
       settled_.add(at);
     }
   }

@@ -1,4 +1,4 @@
-#include "functions.hpp"
+#include "symbol_table.hpp"
 
 #include <cxxabi.h>
 
@@ -26,6 +26,21 @@ std::string demangled(const std::string& name) {
 
 }  // namespace
 
+// Not with nm, which first loads every compiler's plug-in.
+std::vector<Symbol> symbols_of(const std::string& file) {
+  std::vector<Symbol> symbols;
+  const std::string table = support::output_of({"readelf", "-sW", file}, "binutils");
+  for (const std::string& line : support::split(table, '\n')) {
+    // Number, address, size, type, binding, visibility, section and name.
+    const std::vector<std::string> words = support::split_words(line);
+    if (words.size() < 8 || words[0] == "Num:" || words[0].back() != ':') continue;
+    symbols.push_back({words.back(),
+                       static_cast<std::uint32_t>(std::strtoul(words[1].c_str(), nullptr, 16)),
+                       words[3] == "FUNC", words[4] == "WEAK", words[words.size() - 2] != "UND"});
+  }
+  return symbols;
+}
+
 // C1 and C2 are constructors, and aS is operator=. RK and O are const& and &&.
 bool Function::copies() const {
   const auto marks = {"C1ERKS", "C2ERKS", "aSERKS", "C1EOS", "C2EOS", "aSEOS"};
@@ -46,13 +61,8 @@ bool Function::is_lambda() const {
 const Function& Functions::at(std::uint32_t address) const {
   if (by_start_.empty()) {
     by_start_[0] = {};
-    const std::string table = support::output_of({"readelf", "-sW", executable_}, "binutils");
-    for (const std::string& line : support::split(table, '\n')) {
-      // Number, value, size, type, binding, visibility, section and name.
-      const std::vector<std::string> words = support::split_words(line);
-      if (words.size() != 8 || words[3] != "FUNC") continue;
-      const auto start = static_cast<std::uint32_t>(std::strtoul(words[1].c_str(), nullptr, 16));
-      by_start_[start] = {start, words[7]};
+    for (const Symbol& symbol : symbols_of(executable_)) {
+      if (symbol.is_function) by_start_[symbol.address] = {symbol.address, symbol.name};
     }
   }
   return std::prev(by_start_.upper_bound(address))->second;

@@ -1,11 +1,23 @@
-// The functions of an executable, by address. The table is read when it is first needed.
+// The symbol tables of compiled code.
 #pragma once
 
 #include <cstdint>
 #include <map>
 #include <string>
+#include <vector>
 
 namespace hip_check {
+
+struct Symbol {
+  std::string name;
+  std::uint32_t address = 0;
+  bool is_function = false;
+  bool is_weak = false;
+  bool is_defined = false;
+};
+
+// Those of an object file, a library or an executable.
+std::vector<Symbol> symbols_of(const std::string& file);
 
 struct Function {
   std::uint32_t start = 0;
@@ -17,6 +29,7 @@ struct Function {
   bool is_lambda() const;
 };
 
+// The functions of an executable, by address. The table is read when it is first needed.
 class Functions {
  public:
   explicit Functions(std::string executable) : executable_(std::move(executable)) {}
