@@ -6,6 +6,7 @@ add_executable(redraw-timeline timeline/redraw.cpp)
 target_include_directories(redraw-timeline PRIVATE "${HIP_LESSONS_COMMON_DIR}")
 target_link_libraries(redraw-timeline PRIVATE hip_lessons_support_json)
 
-# The baseline of checker_bench/bench.py: the same program, unchecked.
+# The baselines of checker_bench/bench.py: the same programs, unchecked.
 hip_lessons_add_executable(hip_check_bench checker_bench/bench.hip)
-set_target_properties(hip_check_bench PROPERTIES EXCLUDE_FROM_ALL ON)
+hip_lessons_add_executable(hip_check_matrices checker_bench/matrices.hip)
+set_target_properties(hip_check_bench hip_check_matrices PROPERTIES EXCLUDE_FROM_ALL ON)

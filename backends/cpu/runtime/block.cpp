@@ -25,8 +25,11 @@ size_t fiber_stack_bytes() {
   std::abort();
 }
 
+// The stack of the thread that is this many turns away is fetched into the cache.
+constexpr size_t look_ahead = 3;
+
 struct Thread {
-  Context* context = nullptr;
+  Context context;
   uint3 index{};
   unsigned number = 0;
 };
@@ -75,6 +78,8 @@ class BlockRunner {
   BlockRunner() {
     const size_t guard = (runtime().observed.guard_bytes + 255) / 256 * 256;
     dynamic_shared_ = map(max_shared_bytes + 2 * guard, PROT_READ | PROT_WRITE) + guard;
+    // The look ahead may pass the end of a list.
+    for (auto& list : lists_) std::fill(std::begin(list), std::end(list), &home_);
   }
 
   void* dynamic_shared() const { return dynamic_shared_; }
@@ -88,15 +93,21 @@ class BlockRunner {
   }
 
   void barrier(Site site) {
+    if (next_ready_ >= quick_count_) return barrier_in_full(site);
+    Thread& own = *(at_barrier_[barrier_count_++] = current_);
+    own.context.jump_to(take_next().context);
+  }
+
+  __attribute__((noinline)) void barrier_in_full(Site site) {
     if (!block_uses_fibers) spread_over_fibers();
     if (kernel_observer) kernel_observer->barrier_reached(current_->number, site);
     at_barrier_[barrier_count_++] = current_;
-    hand_over(*current_->context);
+    hand_over(*current_);
   }
 
   Votes barrier_vote(bool predicate, Site site) {
     barrier_yes_ += predicate ? 1 : 0;
-    barrier(site);
+    barrier_in_full(site);
     return barrier_votes_;
   }
 
@@ -111,7 +122,7 @@ class BlockRunner {
     Exchange& exchange = exchanges_[current_->number];
     exchange = {true, request.site.line, lanes, value, request.source_lane};
     ++warp_waiters_;
-    hand_over(*current_->context);
+    hand_over(*current_);
     return exchange;
   }
 
@@ -157,7 +168,12 @@ class BlockRunner {
     BlockRunner& self = *runner;
     for (;;) {
       self.kernel_->run_thread(self.kernel_->info.arguments.address);
-      self.leave(*self.current_->context);
+      if (self.next_ready_ < self.quick_count_) {
+        Thread& own = *self.current_;
+        own.context.jump_to(self.take_next().context);
+      } else {
+        self.leave(*self.current_);
+      }
     }
   }
 
@@ -169,7 +185,8 @@ class BlockRunner {
       if (mprotect(stack, bytes, PROT_READ | PROT_WRITE) != 0)
         die("there is no memory for a stack");
       // Staggered, or the tops of all the stacks would compete for the same few cache lines.
-      fibers_[fiber_count_].prepare<fiber_main>(stack, bytes - fiber_count_ * 192 % 4096);
+      fibers_[fiber_count_].number = fiber_count_;
+      fibers_[fiber_count_].context.prepare<fiber_main>(stack, bytes - fiber_count_ * 192 % 4096);
     }
   }
 
@@ -179,33 +196,42 @@ class BlockRunner {
     const unsigned first = thread_number();
     const unsigned count = thread_count();
     make_fibers(count);
-    current_ = &(threads_[first] = {&home_, threadIdx, first});
+    current_ = &home_;
+    home_.index = threadIdx;
+    home_.number = first;
     next_ready_ = ready_count_ = 0;
     uint3 index = threadIdx;
     const dim3 size = blockDim;
     for (unsigned number = first + 1; number < count; ++number) {
       advance(index, size);
-      ready_[ready_count_++] = &(threads_[number] = {&fibers_[number], index, number});
+      fibers_[number].index = index;
+      ready_[ready_count_++] = &fibers_[number];
     }
+    quick_count_ = kernel_observer ? 0 : ready_count_;
   }
 
   // The running thread has exited. For the worker's own context, returns when all of them have.
-  void leave(Context& own) {
+  void leave(Thread& own) {
     if (kernel_observer) kernel_observer->thread_exited(current_->number);
     if (next_ready_ < ready_count_ || barrier_count_ != 0 || warp_waiters_ != 0) {
       hand_over(own);
     } else if (&own != &home_) {
-      own.switch_to(home_);
+      own.context.switch_to(home_.context);
     }
   }
 
-  __attribute__((always_inline)) void hand_over(Context& own) {
+  Thread& take_next() {
+    ready_[next_ready_ + look_ahead]->context.prefetch();
+    Thread& next = *(current_ = ready_[next_ready_++]);
+    threadIdx = next.index;
+    return next;
+  }
+
+  __attribute__((always_inline)) void hand_over(Thread& own) {
     if (next_ready_ == ready_count_) release_waiters();
-    current_ = ready_[next_ready_++];
-    threadIdx = current_->index;
-    if (next_ready_ + 2 < ready_count_) ready_[next_ready_ + 2]->context->prefetch();
-    if (kernel_observer) kernel_observer->thread_resumed(current_->number);
-    if (current_->context != &own) own.switch_to(*current_->context);
+    Thread& next = take_next();
+    if (kernel_observer) kernel_observer->thread_resumed(next.number);
+    if (&next != &own) own.context.switch_to(next.context);
   }
 
   // No thread can run. Lanes in warp operations go first, as they may be on their way to the
@@ -214,8 +240,13 @@ class BlockRunner {
     next_ready_ = ready_count_ = 0;
     if (warp_waiters_ != 0) {
       for (unsigned first = 0; first < thread_count(); first += warpSize) release_warp(first);
-      return;
+    } else {
+      release_barrier();
     }
+    quick_count_ = kernel_observer ? 0 : ready_count_;
+  }
+
+  void release_barrier() {
     std::swap(ready_, at_barrier_);
     ready_count_ = std::exchange(barrier_count_, 0);
     barrier_votes_ = {std::exchange(barrier_yes_, 0), ready_count_};
@@ -268,7 +299,7 @@ class BlockRunner {
       lane.votes = {yes, group};
       lane.waiting = false;
       --warp_waiters_;
-      ready_[ready_count_++] = &threads_[first + i];
+      ready_[ready_count_++] = first + i == home_.number ? &home_ : &fibers_[first + i];
     }
     if (kernel_observer) kernel_observer->warp_released(first / warpSize, group);
   }
@@ -279,6 +310,7 @@ class BlockRunner {
   Thread** at_barrier_ = lists_[1];
   size_t next_ready_ = 0;
   size_t ready_count_ = 0;
+  size_t quick_count_ = 0;  // ready_count_, or 0 if an observer must hear of each switch
   size_t barrier_count_ = 0;
   size_t warp_waiters_ = 0;
   size_t barrier_yes_ = 0;
@@ -287,10 +319,9 @@ class BlockRunner {
   char* stacks_ = nullptr;
   const size_t stack_bytes_ = fiber_stack_bytes();
   unsigned fiber_count_ = 0;
-  Context home_;
-  Context fibers_[max_block_threads];
-  Thread threads_[max_block_threads];
-  Thread* lists_[2][max_block_threads] = {};
+  Thread home_;  // the one that keeps the worker's stack
+  Thread fibers_[max_block_threads];
+  Thread* lists_[2][max_block_threads + look_ahead] = {};
   Exchange exchanges_[max_block_threads];
 };
 

@@ -16,22 +16,27 @@ namespace hip_cpu {
 #if defined(HIP_CPU_X86_CONTEXT)
 
 // Several times quicker than Boost's, since it leaves the floating-point control words alone and
-// ends in a return that the processor can predict. Only block.cpp includes this file.
+// ends in a way that the processor can predict. Only block.cpp includes this file.
 extern "C" void hip_cpu_switch_stack(void** save, void* next);
+extern "C" void hip_cpu_jump_stack(void** save, void* next);
 asm(R"(
+  .macro hip_cpu_define_switch name, ending
   .pushsection .text
   .p2align 4
-  .globl hip_cpu_switch_stack
-  .hidden hip_cpu_switch_stack
-  .type hip_cpu_switch_stack, @function
-hip_cpu_switch_stack:
+  .globl \name
+  .hidden \name
+  .type \name, @function
+\name:
   push %rbp; push %rbx; push %r12; push %r13; push %r14; push %r15
   mov %rsp, (%rdi)
   mov %rsi, %rsp
   pop %r15; pop %r14; pop %r13; pop %r12; pop %rbx; pop %rbp
-  ret
-  .size hip_cpu_switch_stack, . - hip_cpu_switch_stack
+  \ending
+  .size \name, . - \name
   .popsection
+  .endm
+  hip_cpu_define_switch hip_cpu_switch_stack, "ret"
+  hip_cpu_define_switch hip_cpu_jump_stack, "pop %rcx; jmp *%rcx"
 )");
 
 class Context {
@@ -48,6 +53,10 @@ class Context {
 
   // Saves the running code in this context, and goes on with `next`.
   void switch_to(Context& next) { hip_cpu_switch_stack(&stack_pointer_, next.stack_pointer_); }
+
+  // The same, where `next` may be at another place in the code. A return is predicted to come back
+  // to its own call, but a jump to go where it went last time, as it does for all but one thread.
+  void jump_to(Context& next) { hip_cpu_jump_stack(&stack_pointer_, next.stack_pointer_); }
 
   // Starts to fetch what a switch to this context will read first.
   void prefetch() const {
@@ -76,6 +85,8 @@ class Context {
     remember(boost::context::detail::jump_fcontext(next.handle_, this));
   }
 
+  void jump_to(Context& next) { switch_to(next); }
+
   void prefetch() const { __builtin_prefetch(handle_); }
 
  private:
@@ -101,6 +112,8 @@ class Context {
   }
 
   void switch_to(Context& next) { swapcontext(&state_, &next.state_); }
+
+  void jump_to(Context& next) { switch_to(next); }
 
   void prefetch() const {}
 

@@ -8,14 +8,19 @@ from __future__ import annotations
 
 import json
 import os
+import platform
+import re
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
 
 SOURCE = Path(__file__).with_name("bench.hip")
+MATRICES = SOURCE.with_name("matrices.hip")
+PLAIN_PRODUCT = SOURCE.with_name("plain_product.cpp")
 OPERATIONS_PER_ROUND = 20
 FIXED_MIB = 256
 MOST_GROWTH = 12  # for ten times the work
@@ -28,11 +33,11 @@ class Cost:
     peak_mib: float
 
 
-def measure(command: list[str], elements: int, operations: int) -> Cost:
+def measure(command: list[str]) -> Cost:
     """One run. The program prints its own processor time and peak memory."""
     start = time.monotonic()
-    with subprocess.Popen([*command, str(elements), str(operations // OPERATIONS_PER_ROUND)],
-                          stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE,
+                          text=True) as process:
         assert process.stdout and process.stderr
         output, errors = process.stdout.read(), process.stderr.read()
         # Until it is waited for, a process's own time can be read apart from its children's.
@@ -45,9 +50,13 @@ def measure(command: list[str], elements: int, operations: int) -> Cost:
     return Cost(time.monotonic() - start, float(program_s) + own_s, int(peak_kib) / 1024)
 
 
+def size_words(elements: int, operations: int) -> list[str]:
+    return [str(elements), str(operations // OPERATIONS_PER_ROUND)]
+
+
 def median_costs(command: list[str], *sizes: tuple[int, int]) -> list[Cost]:
     """The sizes take turns, so that a change in the machine's load falls on all of them."""
-    turns = [[measure(command, *size) for size in sizes] for _ in range(5)]
+    turns = [[measure(command + size_words(*size)) for size in sizes] for _ in range(5)]
     return [Cost(statistics.median(cost.wall_s for cost in costs),
                  statistics.median(cost.processor_s for cost in costs),
                  max(cost.peak_mib for cost in costs)) for costs in zip(*turns)]
@@ -71,12 +80,56 @@ def memory(name: str, checked: Cost, plain: Cost) -> dict[str, object]:
                   f"at most 3x + {FIXED_MIB} MiB = {most:.0f} MiB")
 
 
+def check_matrices(build: Path, kernel: str, size: int) -> Cost:
+    return measure([str(build / "bin/hip-check"), str(MATRICES), "--strict", "--", kernel,
+                    str(size)])
+
+
+def thread_sanitizer_s(build: Path, size: int) -> float:
+    """The time to build and run the plain loop, with the compiler that hip-check uses."""
+    cached = re.search(r"^CMAKE_CXX_COMPILER:\w+=(.*)", (build / "CMakeCache.txt").read_text(),
+                       re.MULTILINE)
+    compiler = os.environ.get("CXX", "").split() or [cached[1] if cached else "c++"]
+    # Older sanitizers crash at random under the wider address randomization of newer kernels.
+    fixed_addresses = ["setarch", platform.machine(), "-R"]
+    if subprocess.run([*fixed_addresses, "true"], stderr=subprocess.DEVNULL).returncode != 0:
+        fixed_addresses = []
+    with tempfile.TemporaryDirectory() as folder:
+        program = f"{folder}/product"
+        start = time.monotonic()
+        subprocess.run([*compiler, "-O0", "-fsanitize=thread", str(PLAIN_PRODUCT), "-o", program],
+                       check=True)
+        subprocess.run([*fixed_addresses, program, str(size)], check=True)
+        return time.monotonic() - start
+
+
+def against_thread_sanitizer(build: Path) -> dict[str, object]:
+    turns = [(check_matrices(build, "product", 384).wall_s, thread_sanitizer_s(build, 384))
+             for _ in range(5)]
+    checked_s, sanitized_s = (statistics.median(times) for times in zip(*turns))
+    return figure("A 384 x 384 product, time over ThreadSanitizer's", checked_s / sanitized_s, "x",
+                  f"{checked_s:.2f} s and {sanitized_s:.2f} s, compiling included", 2, "at most 2x")
+
+
+def course_sizes(build: Path) -> list[dict[str, object]]:
+    rows = []
+    for name, kernel, size in (("1024 x 1024 product", "product", 1024),
+                               ("tiled 1024 x 1024 product", "tiled-product", 1024),
+                               ("tiled 4096 x 4096 transpose", "transpose", 4096)):
+        cost = check_matrices(build, kernel, size)
+        plain = measure([str(build / "bin/hip_check_matrices"), kernel, str(size)])
+        rows += [figure(f"Compile and check a {name}", cost.wall_s, "s", "one run", 30,
+                        "at most 30 s"),
+                 memory(f"Memory, {name}", cost, plain)]
+    return rows
+
+
 def main() -> None:
     if len(sys.argv) != 2:
         sys.exit(__doc__)
     build = Path(sys.argv[1]).resolve()
-    subprocess.run(["cmake", "--build", str(build), "--target", "hip-check", "hip_check_bench"],
-                   stdout=subprocess.DEVNULL, check=True)
+    subprocess.run(["cmake", "--build", str(build), "--target", "hip-check", "hip_check_bench",
+                    "hip_check_matrices"], stdout=subprocess.DEVNULL, check=True)
     check = [str(build / "bin/hip-check"), str(SOURCE), "--strict", "--"]
     plain = [str(build / "bin/hip_check_bench")]
     many_operations, many_elements = (256, 10**5), (10**7, OPERATIONS_PER_ROUND)
@@ -87,8 +140,11 @@ def main() -> None:
         figure("Compile and check 100 lines", small.wall_s, "s", "", 3, "under 3 s"),
         growth("Time, 10^4 to 10^5 operations", few_operations, operations),
         growth("Time, 1M to 10M elements", few_elements, elements),
-        memory("Memory, 10^5 operations", operations, measure(plain, *many_operations)),
-        memory("Memory, 10M elements", elements, measure(plain, *many_elements)),
+        memory("Memory, 10^5 operations", operations,
+               measure(plain + size_words(*many_operations))),
+        memory("Memory, 10M elements", elements, measure(plain + size_words(*many_elements))),
+        against_thread_sanitizer(build),
+        *course_sizes(build),
     ], indent=1))
 
 
