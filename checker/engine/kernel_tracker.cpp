@@ -258,6 +258,8 @@ void KernelTracker::note_misaligned(Address address, std::size_t alignment, cons
                                     Caller caller) {
   if (is_private(address)) return;  // a GPU lays out local variables in its own way
   Shared* shared = shared_at(address);
+  // And it aligns a __shared__ array better than its elements need.
+  if (shared && (address - shared->range.start) % alignment == 0) return;
   const BufferId buffer = shared ? buffer_of(*shared) : label_at(address).buffer;
   // The first line is the one to fix. Those that use the same pointer follow from it.
   if (!buffer || !misaligned_.insert(buffer).second) return;

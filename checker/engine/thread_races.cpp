@@ -58,6 +58,7 @@ void ThreadRaces::find_race(const NewAccess& access, Address address, const Last
     listener_.threads_raced(race_of(address, current, other, access.shared));
   };
   if (races_with(word.write)) {
+    own_.clear();  // the same access again would get past this write, and meet the reads
     if (current.use != AccessType::write) {
       report_race(word.write);
     } else if (!conflicting_store_.range.bytes) {
