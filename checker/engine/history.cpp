@@ -218,8 +218,9 @@ thread_local Transition transition_cache[1 << cache_bits];
       });
 }
 
-inline const Transition& find_transition(const Actor& actor, AccessType use, StackId site,
-                                         State state, ByteMask mask, Address address) {
+[[gnu::always_inline]] inline const Transition& find_transition(const Actor& actor, AccessType use,
+                                                                StackId site, State state,
+                                                                ByteMask mask, Address address) {
   const std::uint64_t epoch = std::uint64_t{actor.now.slot} << 32 | actor.now.tick;
   const std::uint64_t state_and_site = std::uint64_t{state} << 32 | site;
   const std::uint16_t use_and_mask = actor.spoilt << 8 | static_cast<unsigned>(use) << 4 | mask;
@@ -244,7 +245,8 @@ void add_run(std::vector<UnwrittenRun>& runs, Range range, BufferId buffer) {
 }
 
 // `range` is part of a word, or whole words that are all alike. `mask` marks their unwritten bytes.
-void add_runs(std::vector<UnwrittenRun>& runs, Range range, ByteMask mask, BufferId buffer) {
+[[gnu::noinline]] void add_runs(std::vector<UnwrittenRun>& runs, Range range, ByteMask mask,
+                                BufferId buffer) {
   if (mask == whole_word) return add_run(runs, range, buffer);
   for (Address at = range.start; at < range.end(); ++at) {
     if (mask >> at % 4 & 1) add_run(runs, {at, 1}, buffer);
@@ -272,7 +274,8 @@ void edit_memory(Range range, Pages pages, Edit edit) {
 AccessResult record_access(const Actor& actor, Range range, AccessType use, StackId site,
                            std::vector<UnwrittenRun>* unwritten) {
   AccessResult result;
-  const auto change = [&](State state, ByteMask mask, Address address, std::size_t bytes) {
+  const auto change = [&](State state, ByteMask mask, Address address, std::size_t bytes)
+      __attribute__((always_inline)) {
     const Transition& transition = find_transition(actor, use, site, state, mask, address);
     result.all_pageable &= transition.all_pageable;
     result.in_host_memory |= transition.in_host_memory;

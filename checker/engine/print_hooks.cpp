@@ -57,8 +57,9 @@ const char* reads_format(const char* format, std::va_list given, Caller caller) 
   reads_text(format, caller);
   std::va_list arguments;
   va_copy(arguments, given);
-  const char* at = format;
-  while ((at = std::strchr(at, '%')) && pass_conversion(++at, arguments, caller)) continue;
+  for (const char* at = std::strchr(format, '%'); at; at = std::strchr(at, '%')) {
+    if (!pass_conversion(++at, arguments, caller)) break;
+  }
   va_end(arguments);
   // To print is to use whatever the kernel has computed.
   if (running_kernel && running_actor->spoilt) {

@@ -67,6 +67,7 @@ size_t end_of_token(std::string_view source, size_t start) {
 }  // namespace
 
 Tokens::Tokens(std::string_view source) : source_(source) {
+  tokens_.reserve(source.size() / 4);  // enough for usual code; what stays unused costs nothing
   bool line_is_blank = true;
   for (size_t at = has_at(source, 0, "\xEF\xBB\xBF") ? 3 : 0, end = 0; at < source.size();
        at = end) {
