@@ -29,7 +29,7 @@ inline void on_access(Range range, AccessType use, const Caller& caller, Form fo
 // True of most of a kernel's reads.
 inline bool needs_no_check(Range read) {
   KernelTracker* kernel = running_kernel;
-  return kernel && kernel->races().settled().hold(read) && --reads_until_look > 0;
+  return kernel && kernel->needs_no_check(read);
 }
 
 // Flags are atomic or volatile variables. `order` is one of __ATOMIC_RELAXED and the other memory

@@ -185,7 +185,14 @@ void KernelTracker::access(Range range, AccessType use, const Caller& caller, Fo
   if (is_local(range.start) || range.bytes == 0) return;
   if (is_constant(range.start)) return read_constant(range, caller);
   if (use == AccessType::write) Activity::count(kernel_->activity.writes);
-  if (use == AccessType::read) note_read(*kernel_, range.start, caller);
+  if (use == AccessType::read) {
+    constexpr int skips = 1021;  // a prime, as in spins.cpp
+    if (skips_left_ <= 0) {
+      skips_left_ = skips;
+      kernel_->activity.reads_until_look -= skips;
+    }
+    note_read(*kernel_, range.start, caller);
+  }
   if (form == Form::single && !is_atomic(use)) {
     if (use == AccessType::write) races_.finish_store();
     if (races_.own().hold(caller.return_address, range.start)) return;

@@ -36,6 +36,9 @@ class KernelTracker final : ThreadRaces::Listener {
   // race.
   bool is_private(Address address) const { return is_local(address) || is_constant(address); }
   bool is_shared(Address address) { return shared_at(address) != nullptr; }
+  bool needs_no_check(Range read) {
+    return __builtin_expect(races_.settled().hold(read), true) && --skips_left_ > 0;
+  }
   void access(Range range, AccessType use, const Caller& caller, Form form);
   void note_overflow(Caller caller) { overflows_[thread_] = stack_of(caller); }
   void note_misaligned(Address address, std::size_t alignment, const char* type, Caller caller);
@@ -109,6 +112,8 @@ class KernelTracker final : ThreadRaces::Listener {
   std::vector<StackId> overflows_;         // by thread: the latest
   std::set<BufferId> misaligned_;
   std::array<std::uint64_t, 64> reported_{};
+  // Now and then a read is not skipped, so that the watchdog hears of a loop that has no others.
+  std::ptrdiff_t skips_left_ = 0;
   ThreadRaces races_{*this};
 };
 

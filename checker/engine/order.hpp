@@ -30,6 +30,9 @@ struct Activity {
   std::atomic<Address> polled{0};
   std::atomic<const char*> blocked_in{nullptr};
   std::atomic<OperationId> waits_for{0};
+  // Looking for a spin is slow, so it is done only after this many reads. See spins.hpp.
+  std::ptrdiff_t reads_until_look = 0;
+  std::ptrdiff_t flag_reads_until_look = 0;
 
   static void count(std::atomic<std::uint64_t>& counter) {
     counter.store(counter.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);

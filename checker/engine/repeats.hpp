@@ -14,7 +14,7 @@ class SettledWords {
   bool hold(Range range) const {
     const Line& line = lines_[range.start / line_bytes % line_count];
     const std::uint64_t wanted = bits_for(range.bytes);
-    return line.key == key_of(range.start) &&
+    return __builtin_expect(line.key == key_of(range.start), true) &&
            (line.words >> word_of(range.start) & wanted) == wanted;
   }
 

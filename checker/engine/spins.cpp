@@ -33,8 +33,6 @@ Looks& looks_of_this_thread() {
   return *looks;
 }
 
-thread_local std::ptrdiff_t flag_reads_until_look = 0;
-
 // Compares the thread's state with that at the last look at the same read, and keeps the new one.
 bool is_waiting(Looks& looks, Address address, Caller caller, Range frames, Polled polled) {
   const auto* stack = reinterpret_cast<const std::uint32_t*>(frames.start);
@@ -86,13 +84,13 @@ void look_for_spin(Actor& actor, Address address, const Caller& caller, Polled p
   if (looks.snapshots.size() != known) looks.words += words + 32;  // with the map's own share
   looks.actor = &actor;
   looks.writes = activity.writes;
-  (polled == Polled::plain ? reads_until_look : flag_reads_until_look) = pause;
+  (polled == Polled::plain ? activity.reads_until_look : activity.flag_reads_until_look) = pause;
 }
 
 void note_flag_read(Actor& actor, Address flag, Caller caller, Polled polled) {
   // A loop that reads a flag is judged by that read alone.
-  reads_until_look = kernel_pause;
-  if (--flag_reads_until_look <= 0) look_for_spin(actor, flag, caller, polled);
+  actor.activity.reads_until_look = kernel_pause;
+  if (--actor.activity.flag_reads_until_look <= 0) look_for_spin(actor, flag, caller, polled);
 }
 
 }  // namespace hip_check

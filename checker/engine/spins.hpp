@@ -12,8 +12,6 @@
 
 namespace hip_check {
 
-// Looking at the stack is slow, so it is done only after this many reads.
-inline thread_local std::ptrdiff_t reads_until_look = 0;
 // Counts the thread's sleeps, and its readings of any clock.
 inline thread_local std::uint32_t uses_of_time = 0;
 
@@ -24,7 +22,7 @@ enum class Polled { plain, other_volatile, signal };
 void look_for_spin(Actor& actor, Address address, const Caller& caller, Polled polled);
 
 inline void note_read(Actor& actor, Address address, const Caller& caller) {
-  if (--reads_until_look <= 0) look_for_spin(actor, address, caller, Polled::plain);
+  if (--actor.activity.reads_until_look <= 0) look_for_spin(actor, address, caller, Polled::plain);
 }
 void note_flag_read(Actor& actor, Address flag, Caller caller, Polled polled);
 
