@@ -32,10 +32,24 @@ endif()
 # What a program must link besides hip_lessons_cpu and threads; may be empty.
 set(HIP_LESSONS_CPU_CONTEXT_LIBRARY "${context_library}" CACHE INTERNAL "")
 
+# The model's profiles go into the library, so that a program needs no file beside it.
+file(GLOB profiles CONFIGURE_DEPENDS model/profiles/*.profile)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${profiles})
+set(shipped "")
+foreach(profile IN LISTS profiles)
+  get_filename_component(name "${profile}" NAME_WE)
+  file(READ "${profile}" text)
+  string(APPEND shipped "{\"${name}\", R\"profile(${text})profile\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT shipped_profiles.inc CONTENT "@shipped@" @ONLY)
+
 add_library(hip_lessons_cpu STATIC
-  runtime/block.cpp runtime/call.cpp runtime/copy.cpp runtime/device.cpp runtime/fault.cpp runtime/graph.cpp runtime/launch.cpp
-  runtime/memory.cpp runtime/order.cpp runtime/scheduler.cpp runtime/settings.cpp runtime/stream.cpp
-  runtime/variables.cpp)
+  runtime/block.cpp runtime/call.cpp runtime/copy.cpp runtime/device.cpp runtime/fault.cpp
+  runtime/graph.cpp runtime/launch.cpp runtime/memory.cpp runtime/order.cpp runtime/sampling.cpp
+  runtime/scheduler.cpp runtime/settings.cpp runtime/stream.cpp runtime/variables.cpp
+  model/clock.cpp model/counting.cpp model/gpus.cpp model/kernel_cost.cpp model/model.cpp
+  model/profile.cpp model/sample.cpp model/threads.cpp)
+target_include_directories(hip_lessons_cpu PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 add_library(hip_lessons::cpu ALIAS hip_lessons_cpu)
 target_include_directories(hip_lessons_cpu PUBLIC
                            "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
@@ -47,10 +61,9 @@ if(fibers STREQUAL "boost")
   target_include_directories(hip_lessons_cpu SYSTEM PRIVATE "${HIP_LESSONS_BOOST_INCLUDE}")
 endif()
 
-add_library(hip_lessons_rewriter STATIC compiler/compile.cpp compiler/rewriter.cpp
-                                        compiler/tokens.cpp)
-target_sources(hip_lessons_rewriter PRIVATE compiler/block_locals.cpp compiler/device_variables.cpp
-               compiler/dropped_statuses.cpp compiler/syntax.cpp)
+add_library(hip_lessons_rewriter STATIC
+  compiler/block_locals.cpp compiler/compile.cpp compiler/counting.cpp compiler/device_variables.cpp
+  compiler/dropped_statuses.cpp compiler/rewriter.cpp compiler/syntax.cpp compiler/tokens.cpp)
 target_include_directories(hip_lessons_rewriter PUBLIC
                            "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/compiler>")
 target_link_libraries(hip_lessons_rewriter PUBLIC hip_lessons_support)

@@ -7,6 +7,8 @@
 #include <random>
 #include <vector>
 
+#include "counting.hpp"
+
 namespace {
 
 using hip_cpu::rewrite;
@@ -318,6 +320,10 @@ void fuzz(unsigned seed) {
   source.resize(source.size() - random() % (source.size() / 4 + 1));
   expect(split_lines(rewrite(source, {true})).size() == split_lines(source).size(),
          "the number of lines changed", source);
+  // The same as the body of a kernel, for the pass that counts its work.
+  source = "note_host_sleep __global__ void f() {" + source + "}";
+  expect(split_lines(hip_cpu::add_counting(source)).size() == split_lines(source).size(),
+         "counting changed the number of lines", source);
 }
 
 }  // namespace

@@ -19,15 +19,19 @@ MAY_USE = {
     "backends/cpu/include/**/*": ["backends/cpu/include/.*"],
     # The reader of the memory limit is one file, which both parts hold through a link.
     "backends/cpu/runtime/*": ["backends/cpu/(include|runtime)/.*",
+                               r"backends/cpu/model/model\.hpp",
                                r"common/report/host_memory\.hpp"],
+    "backends/cpu/model/*": ["backends/cpu/(include|model)/.*"],
     "backends/cpu/compiler/*": ["backends/cpu/compiler/.*", "tools/support/.*"],
     "checker/engine/*": ["checker/engine/.*", OBSERVER,
-                         r"backends/cpu/include/hip/cpu/synchronize\.h"],
+                         r"backends/cpu/include/hip/cpu/(synchronize|clock)\.h"],
     "checker/[!e]*/*": ["checker/.*", "backends/cpu/.*", "tools/support/.*", DRAWING],
     "tools/support/*": ["tools/support/.*", r"common/report/text\.hpp"],
     # The harness is compiled together with a learner's exercise, like a lesson.
     "tools/grader/*": ["tools/(grader|support)/.*", "checker/.*", r"common/report/text\.hpp",
-                       r"common/(hip_utils|owners)\.hpp"],
+                       r"common/(hip_utils|owners)\.hpp", DRAWING,
+                       r"common/report/timeline/timeline\.hpp"],
+    "tools/calibrate/*": ["tools/calibrate/.*", "common/.*", r"backends/cpu/model/profile\.hpp"],
 }
 TARGET_COMMAND = re.compile(r"^\s*(?:target_\w+\(|set_target_properties\(|add_dependencies\("
                             r"|set_property\(TARGET )([\w:-]+)\s", re.M)

@@ -1,7 +1,10 @@
 #include "compile.hpp"
 
 #include <algorithm>
+#include <cstdio>
+#include <utility>
 
+#include "counting.hpp"
 #include "support/files.hpp"
 #include "support/options.hpp"
 #include "support/text.hpp"
@@ -135,9 +138,23 @@ support::ProcessResult compile_hip(const Words& words, const CompileOptions& opt
   support::ProcessResult first = run(preprocessing(command, options.precompiled) +
                                      dependency_options(command) + Words{"-E", "-o", preprocessed});
   if (!first.succeeded()) return first;
-  support::write_file(preprocessed, rewrite(support::read_file(preprocessed), options.rewrite));
-  support::ProcessResult second = run(command.both + Words{preprocessed, "-o", command.output} +
-                                      (command.compile_only ? Words{"-c"} : command.linker));
+  const std::string source = support::read_file(preprocessed);
+  const auto compile = [&](const std::string& text, support::Capture capture) {
+    support::write_file(preprocessed, rewrite(text, options.rewrite));
+    return support::run_process(command.both + Words{preprocessed, "-o", command.output} +
+                                    (command.compile_only ? Words{"-c"} : command.linker),
+                                {capture});
+  };
+  // The compiler's messages must be about the code as it was written. And what cannot be counted,
+  // such as a bit-field behind a pointer, must still compile: the model then stands aside.
+  support::ProcessResult second;
+  if (options.count_work)
+    second = compile(add_counting(source), support::Capture::output_and_errors);
+  if (!options.count_work || !second.succeeded()) {
+    second = compile(source, options.capture);
+  } else if (options.capture == support::Capture::nothing) {
+    std::fputs(std::exchange(second.output, "").c_str(), stderr);
+  }
   second.output.insert(0, first.output);
   return second;
 }

@@ -15,6 +15,8 @@ struct CompileOptions {
   std::string precompiled = {};
   // Whether the compiler's messages go into the result.
   support::Capture capture = support::Capture::nothing;
+  // Whether the program can count its work for the modelled clock.
+  bool count_work = false;
 };
 
 // `command` is as for C++: {"g++", FLAGS..., "-c", "x.hip", "-o", "x.o"}, with one source of any

@@ -15,6 +15,7 @@ constexpr const char* usage =
 
 int compile(const std::vector<std::string>& words) {
   hip_cpu::CompileOptions options;
+  options.count_work = true;
   bool help = false;
   const std::vector<support::Option> known = {
       {"--precompiled", true, [&](const std::string& header) { options.precompiled = header; }},

@@ -172,11 +172,11 @@ void Tokens::replace(Index i, std::string text) {
 }
 
 void Tokens::insert_before(Index i, std::string text) {
-  edits_.push_back({offset_of(i), 0, std::move(text)});
+  if (contains(i)) edits_.push_back({offset_of(i), 0, std::move(text)});
 }
 
 void Tokens::insert_after(Index i, std::string text) {
-  edits_.push_back({offset_of(i) + (*this)[i].size(), 0, std::move(text)});
+  if (contains(i)) edits_.push_back({offset_of(i) + (*this)[i].size(), 0, std::move(text)});
 }
 
 std::string Tokens::result() {

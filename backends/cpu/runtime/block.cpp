@@ -84,8 +84,8 @@ class BlockRunner {
 
   void* dynamic_shared() const { return dynamic_shared_; }
 
-  void run(const Task& task) {
-    kernel_ = task.code.get();
+  void run(const Task& task, const Kernel& code) {
+    kernel_ = &code;
     block_uses_fibers = false;
     if (kernel_observer) return run_observed(task);
     kernel_->run_block(kernel_->info.arguments.address);
@@ -345,13 +345,13 @@ unsigned source_lane(Shuffle kind, int operand, int width) {
 
 }  // namespace
 
-void run_blocks(const Task& task, std::uint64_t first, std::uint64_t count) {
+void run_blocks(const Task& task, const Kernel& code, std::uint64_t first, std::uint64_t count) {
   if (runner == nullptr) runner = new BlockRunner;
   const dim3 grid = gridDim = task.kernel->grid;
   blockDim = task.kernel->block;
   blockIdx = {static_cast<unsigned>(first % grid.x), static_cast<unsigned>(first / grid.x % grid.y),
               static_cast<unsigned>(first / grid.x / grid.y)};
-  for (; count > 0; --count, advance(blockIdx, grid)) runner->run(task);
+  for (; count > 0; --count, advance(blockIdx, grid)) runner->run(task, code);
 }
 
 // Null on the host, whose threads may initialise a declaration at namespace scope without using it.

@@ -80,8 +80,11 @@ hipError_t fetch_error(const char* name) {
 
 hipError_t run_call(const char* name, hipError_t (*body)(const void*), const void* closure) {
   host_thread.call = name;
+  model::Model* const model = model::active();
+  if (model != nullptr) model->call_began();
   if (observer) observer->call_began(name);
   const hipError_t result = attempt(body, closure);
+  if (model != nullptr) model->call_ended(name);
   const bool failed = result != hipSuccess && result != hipErrorNotReady;
   if (failed || like().every_call_sets_last_error) host_thread.last_error = result;
   if (observer) observer->call_ended(name, result);
@@ -112,8 +115,13 @@ const char* hipGetErrorString(hipError_t error) {
   return "unknown error";
 }
 
-long long wall_clock64() {
+long long hip_cpu::real_ns() {
   return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+long long wall_clock64() {
+  hip_cpu::model::clock_was_read();
+  return hip_cpu::real_ns();
 }
 
 long long clock64() { return wall_clock64(); }

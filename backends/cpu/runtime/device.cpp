@@ -27,6 +27,10 @@ hipDeviceProp_t properties_of(int device) {
   p.maxGridSize[0] = max_grid_x;
   p.maxGridSize[1] = p.maxGridSize[2] = max_grid_yz;
   p.multiProcessorCount = settings().workers;
+  if (const model::Model* model = model::chosen()) {  // programs size their grids by these
+    p.multiProcessorCount = static_cast<int>(model->profile().compute_units);
+    p.maxThreadsPerMultiProcessor = static_cast<int>(model->profile().threads_per_unit);
+  }
   p.clockRate = 1'000'000;  // in kHz, the rate of clock64()
   p.asyncEngineCount = 2;
   p.concurrentKernels = p.cooperativeLaunch = p.deviceOverlap = p.integrated = 1;
@@ -40,6 +44,11 @@ hipDeviceProp_t properties_of(int device) {
   a.hasFloatAtomicAdd = a.hasDoubles = a.hasThreadFenceSystem = a.hasSyncThreadsExt = 1;
   a.hasWarpVote = a.hasWarpBallot = a.hasWarpShuffle = a.has3dGrid = 1;
   return p;
+}
+
+int blocks_in_unit(int threads) {
+  const model::Model* model = model::chosen();
+  return model != nullptr ? static_cast<int>(model->profile().blocks_in_unit(threads)) : 1;
 }
 
 template <class T>
@@ -226,13 +235,13 @@ hipError_t hip_cpu::active_blocks(int* blocks, int block_size, size_t shared_byt
   return hip_call("hipOccupancyMaxActiveBlocksPerMultiprocessor", [&] {
     require(block_size > 0);
     const bool fits = block_size <= int{max_block_threads} && shared_bytes <= max_shared_bytes;
-    give(blocks, fits ? 1 : 0);
+    give(blocks, fits ? blocks_in_unit(block_size) : 0);
   });
 }
 
 hipError_t hip_cpu::potential_block_size(int* grid_size, int* block_size, int block_size_limit) {
   return hip_call("hipOccupancyMaxPotentialBlockSize", [&] {
-    give(grid_size, settings().workers);
     give(block_size, block_size_limit > 0 ? std::min(block_size_limit, 256) : 256);
+    give(grid_size, properties_of(0).multiProcessorCount * blocks_in_unit(*block_size));
   });
 }

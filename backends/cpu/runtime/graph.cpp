@@ -136,6 +136,7 @@ void capture_work(Stream& stream, Work work) {
   work.id = ++runtime().last_operation;
   work.stream = stream.info;
   if (observer) observer->operation_captured(work);
+  if (model::Model* const model = model::active()) model->captured();
   work.origin = work.id;
   Graph::Node node{std::move(work), stream.branch, {}, stream.point.nodes.empty()};
   for (const size_t earlier : stream.point.nodes) {

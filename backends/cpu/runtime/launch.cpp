@@ -86,6 +86,7 @@ std::shared_ptr<const Kernel> store(const LaunchConfig& config, const BoundKerne
   if (observer) kernel->info.pointers.assign(bound.pointers, bound.pointers + bound.pointer_count);
   kernel->run_block = bound.run_block;
   kernel->run_thread = bound.run_thread;
+  kernel->run_counted_thread = bound.run_counted_thread;
   return kernel;
 }
 

@@ -53,6 +53,11 @@ char* map_and_touch(size_t bytes, size_t guard) {
   return address;
 }
 
+void announce_freed(const Allocation& allocation) {
+  if (observer) observer->freed(allocation);
+  if (model::Model* const model = model::active()) model->freed(allocation);
+}
+
 Region whole(const Allocation& all) {
   return {all.address, all.bytes, 1, all.bytes, all.kind, all.id};
 }
@@ -183,7 +188,7 @@ void release(void* pointer, bool (*suits)(const Allocation&),
   wait.caveat =
       "on ROCm 6 and 7, this waits only for the device that was current when the memory was pinned";
   if (!elsewhere.empty()) host_wait(wait, elsewhere);
-  if (observer) observer->freed(allocation);
+  announce_freed(allocation);
   if (!waits) return unmap_after(whole(allocation), std::move(tasks));
   const Unlocked unlocked;
   unmap(whole(allocation));
@@ -216,6 +221,7 @@ const Allocation& record_allocation(Allocation allocation) {
   allocation.id = ++last_id;
   const Allocation& stored = runtime().allocations[allocation.address] = allocation;
   if (observer) observer->allocated(stored);
+  if (model::Model* const model = model::active()) model->allocated(stored);
   return stored;
 }
 
@@ -243,7 +249,7 @@ void free_device_memory(int device) {
     const Allocation allocation = (each++)->second;
     if (allocation.device != device || allocation.name != nullptr) continue;
     allocations.erase(allocation.address);
-    if (observer) observer->freed(allocation);
+    announce_freed(allocation);
     unmap(whole(allocation));
   }
 }
@@ -332,7 +338,7 @@ hipError_t hipFreeAsync(void* pointer, hipStream_t handle) {
     Work work(OperationKind::free);
     work.destination = whole(allocation);
     submit(*stream, std::move(work));
-    if (observer) observer->freed(allocation);
+    announce_freed(allocation);
   });
 }
 

@@ -28,9 +28,32 @@ StreamPtr per_thread_stream() {
   return stream;
 }
 
+// Whether anyone needs to know what work follows, even after the earlier work is done.
+bool keeps_edges() { return observer != nullptr || model::active() != nullptr; }
+
+std::vector<Id> ids_of(const Dependencies& tasks) {
+  std::vector<Id> ids;
+  for (const Dependency& each : tasks) ids.push_back(each.task->id);
+  return ids;
+}
+
+bool is_timed_record(const Task& task) {
+  return task.kind == OperationKind::event_record &&
+         (runtime().events.at(task.event).flags & hipEventDisableTiming) == 0;
+}
+
+// With a model, by its clock alone: then the real work is at most a short wait away.
+bool seem_done(const Dependencies& tasks) {
+  model::Model* const model = model::active();
+  if (model == nullptr) return all_done(tasks);
+  const std::vector<Id> ids = ids_of(tasks);
+  const Unlocked unlocked;
+  return model->have_ended(ids);
+}
+
 void put_after(const TaskPtr& task, const TaskPtr& earlier, EdgeKind kind) {
   if (!earlier) return;
-  if (observer) task->after.push_back(edge_to(*earlier, kind));
+  if (keeps_edges()) task->after.push_back(edge_to(*earlier, kind));
   if (earlier->done) return;
   ++task->unfinished_before;
   if (earlier->first_successor) {
@@ -117,7 +140,7 @@ StreamPtr find_stream(hipStream_t handle, hipError_t if_unknown) {
 void retire_stream(Stream& stream) {
   abandon_capture(stream);
   Device& device = runtime().devices[stream.info.device];
-  if (stream.last && (observer || !stream.last->done)) device.retired.push_back(stream.last);
+  if (stream.last && (keeps_edges() || !stream.last->done)) device.retired.push_back(stream.last);
   if (observer) observer->stream_destroyed(stream.info);
   device.streams.erase(stream.info.id);
 }
@@ -138,6 +161,7 @@ TaskPtr enqueue(Stream& stream, Work work, const Dependencies& also) {
   apply_null_stream_rule(stream, task);
   for (const Dependency& earlier : also) put_after(task, earlier.task, earlier.kind);
   stream.last = task;
+  if (model::Model* const model = model::active()) model->queued(*task, is_timed_record(*task));
   if (observer) observer->operation_queued(*task);
   if (task->unfinished_before == 0) make_ready(task);
   return task;
@@ -184,6 +208,11 @@ void host_wait(HostWait wait, const Dependencies& tasks) {
     for (const Dependency& each : tasks) wait.operations.push_back(edge_to(*each.task, each.kind));
     observer->host_wait_began(wait);
   }
+  if (model::Model* const model = model::active()) {
+    const std::vector<Id> ids = ids_of(tasks);
+    const Unlocked unlocked;
+    model->wait_for(ids);
+  }
   for (const Dependency& each : tasks) block_until_done(*each.task);
   if (observer) observer->host_wait_ended(wait);
 }
@@ -193,7 +222,7 @@ bool all_done(const Dependencies& tasks) {
 }
 
 hipError_t host_query(const Dependencies& tasks, Id stream, Id event) {
-  if (!all_done(tasks)) return hipErrorNotReady;
+  if (!seem_done(tasks)) return hipErrorNotReady;
   host_wait(WaitKind::query, tasks, stream, event);
   return hipSuccess;
 }

@@ -11,6 +11,7 @@
 #include <mutex>
 #include <vector>
 
+#include "../model/model.hpp"
 #include "settings.hpp"
 
 namespace hip_cpu {
@@ -22,6 +23,7 @@ struct Kernel {
   std::vector<char> storage;  // holds info.arguments
   void (*run_block)(const void*) = nullptr;
   void (*run_thread)(const void*) = nullptr;
+  void (*run_counted_thread)(const void*) = nullptr;
 };
 
 // An operation with all that is needed to do it. A graph keeps these and queues copies of them.
@@ -183,6 +185,8 @@ hipError_t hip_call(const char* name, const Body& body) {
   return run_call(name, run, &body);
 }
 
+long long real_ns();
+
 // Lets go of the lock for one scope.
 class Unlocked {
  public:
@@ -252,6 +256,9 @@ void do_copy(const Task& task);
 void do_memset(const Task& task);
 
 // ---- block.cpp
-void run_blocks(const Task& task, std::uint64_t first, std::uint64_t count);
+void run_blocks(const Task& task, const Kernel& code, std::uint64_t first, std::uint64_t count);
+
+// ---- sampling.cpp: the same, but the model counts the work of a few of the kernel's blocks
+void run_and_sample_blocks(const Task& task, std::uint64_t first, std::uint64_t count);
 
 }  // namespace hip_cpu

@@ -1,8 +1,7 @@
 // The threads that do the work: two copy engines, the compute workers and one for callbacks.
-#include <hip/hip_runtime.h>
-
 #include <algorithm>
 #include <condition_variable>
+#include <cstdio>
 #include <deque>
 #include <system_error>
 #include <thread>
@@ -75,6 +74,7 @@ void hand_over(TaskPtr task) {
 void finish(Task& task) {
   task.done = true;
   if (observer) observer->operation_ended(task);
+  if (model::Model* const model = model::active()) model->really_ended(task);
   if (task.awaited) scheduler().awaited_task_done.notify_all();
   const auto release = [](TaskPtr next) {
     if (next && --next->unfinished_before == 0) hand_over(std::move(next));
@@ -91,7 +91,7 @@ void finish_instant_tasks() {
     const TaskPtr task = std::move(instant.back());
     instant.pop_back();
     if (observer) observer->operation_began(*task);
-    if (task->kind == OperationKind::event_record) task->time_ns = wall_clock64();
+    if (task->kind == OperationKind::event_record) task->time_ns = real_ns();
     if (task->kind == OperationKind::free) unmap(task->destination);
     finish(*task);
   }
@@ -100,7 +100,7 @@ void finish_instant_tasks() {
 void do_work(const Task& task, std::uint64_t first, std::uint64_t count) {
   if (task.kind == OperationKind::kernel) {
     host_thread.kernel_device = task.kernel->device;
-    run_blocks(task, first, count);
+    run_and_sample_blocks(task, first, count);
   } else if (task.kind == OperationKind::copy) {
     do_copy(task);
   } else if (task.kind == OperationKind::memset) {
@@ -128,13 +128,14 @@ void run_one_batch(Engine& engine, std::deque<TaskPtr>& queue) {
   if (!more_to_take) queue.pop_front();
   if (engine.most_urgent() != nullptr) engine.has_work.notify_one();
   if (first == 0 && observer) observer->operation_began(*task);
+  if (model::Model* const model = model::active()) model->really_began(*task);
 
   long long elapsed_ns = 0;
   {
     const Unlocked unlocked;
-    const long long start_ns = more_to_take ? wall_clock64() : 0;
+    const long long start_ns = more_to_take ? real_ns() : 0;
     do_work(*task, first, count);
-    if (more_to_take) elapsed_ns = wall_clock64() - start_ns;
+    if (more_to_take) elapsed_ns = real_ns() - start_ns;
   }
   if (more_to_take) {
     task->batch = std::clamp<std::uint64_t>(count * batch_ns / (elapsed_ns + 1), 1, 8 * count);
@@ -149,6 +150,8 @@ void run_one_batch(Engine& engine, std::deque<TaskPtr>& queue) {
 [[noreturn]] void serve(Engine* engine) {
   host_thread.belongs_to_runtime = true;
   own_engine = engine;
+  if (engine == &scheduler().compute) model::set_runs_kernels();
+  if (model::Model* const model = model::active()) model->runtime_thread_began();
   std::unique_lock lock(runtime().mutex);
   for (;;) {
     if (std::deque<TaskPtr>* queue = engine->most_urgent()) {

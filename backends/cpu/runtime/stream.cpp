@@ -104,6 +104,13 @@ void require_timed_interval(const Event& start, const Event& stop) {
   }
 }
 
+float ms_between(const Task& start, const Task& stop) {
+  model::print_clock_note();
+  model::Model* const model = model::active();
+  if (model == nullptr) return static_cast<float>(stop.time_ns - start.time_ns) / 1e6F;
+  return static_cast<float>((model->times(stop.id).end_us - model->times(start.id).end_us) / 1e3);
+}
+
 }  // namespace
 
 hipError_t hipDeviceGetStreamPriorityRange(int* least, int* greatest) {
@@ -265,12 +272,12 @@ hipError_t hipEventElapsedTime(float* elapsed_ms, hipEvent_t start_handle, hipEv
     const Event& start = uncaptured_event(start_handle);
     const Event& stop = uncaptured_event(stop_handle);
     require_timed_interval(start, stop);
-    *elapsed_ms = static_cast<float>(stop.record->time_ns - start.record->time_ns) / 1e6F;
     if (observer) {
       observer->time_measured(edge_to(*start.record, EdgeKind::event),
                               edge_to(*stop.record, EdgeKind::event));
     }
-    return host_query({{start.record, EdgeKind::event}, {stop.record, EdgeKind::event}}, 0,
-                      stop.id);
+    const Dependencies records{{start.record, EdgeKind::event}, {stop.record, EdgeKind::event}};
+    host_wait(WaitKind::query, records, 0, stop.id);
+    *elapsed_ms = ms_between(*records[0].task, *records[1].task);
   });
 }

@@ -19,6 +19,7 @@
 #include <thread>
 
 #include <hip/cpu/atomics.h>
+#include <hip/cpu/clock.h>
 #include <hip/cpu/kernel_address.h>
 #include <hip/cpu/launch.h>
 #include <hip/cpu/math.h>

@@ -1,6 +1,7 @@
 // Kernel launches: binds a kernel to its arguments, and compiles the loop over a block's threads.
 #pragma once
 
+#include <hip/cpu/counting.h>
 #include <hip/cpu/types.h>
 
 #include <type_traits>
@@ -39,6 +40,7 @@ struct BoundKernel {
   bool named_directly;  // and not through a variable
   const void* const* pointers;
   size_t pointer_count;
+  void (*run_counted_thread)(const void* closure);  // for the blocks that the model samples
 };
 
 hipError_t queue_kernel(const LaunchConfig& config, const BoundKernel& kernel);
@@ -47,6 +49,7 @@ hipError_t queue_kernel(const LaunchConfig& config, const BoundKernel& kernel);
 // loop.
 template <class Closure>
 __attribute__((flatten)) void run_block(const void* stored) {
+  if (counting::is_on()) __builtin_unreachable();
   // A local copy lets the arguments stay in registers.
   constexpr bool copy = std::is_trivially_copy_constructible_v<Closure> && sizeof(Closure) <= 256;
   const std::conditional_t<copy, Closure, const Closure&> closure =
@@ -66,7 +69,13 @@ __attribute__((flatten)) void run_block(const void* stored) {
 }
 
 template <class Closure>
-void run_thread(const void* stored) {
+__attribute__((flatten)) void run_thread(const void* stored) {
+  if (counting::is_on()) __builtin_unreachable();
+  (*static_cast<const Closure*>(stored))();
+}
+
+template <class Closure>
+void run_counted_thread(const void* stored) {
   (*static_cast<const Closure*>(stored))();
 }
 
@@ -99,9 +108,10 @@ struct Launch {
     const void* pointers[sizeof...(Arguments) + 1] = {};
     const void** next = pointers;
     (collect_pointer(arguments, next), ...);
-    return queue_kernel(config, {&closure, sizeof closure, alignof(Closure), run_block<Closure>,
-                                 run_thread<Closure>, !std::is_pointer_v<Call>, pointers,
-                                 static_cast<size_t>(next - pointers)});
+    return queue_kernel(config,
+                        {&closure, sizeof closure, alignof(Closure), run_block<Closure>,
+                         run_thread<Closure>, !std::is_pointer_v<Call>, pointers,
+                         static_cast<size_t>(next - pointers), run_counted_thread<Closure>});
   }
 };
 
