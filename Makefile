@@ -13,6 +13,15 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN 2>/dev/null || echo 2)
 # A comment after a setting in site.mk leaves blanks in its value.
 $(foreach name,BACKEND ARCH RANKS,$(eval override $(name) := $(strip $($(name)))))
 export LAUNCHER MPI_LAUNCHER RANKS
+
+# The GPU whose times the CPU backend tells. In the environment, MODEL means other things.
+asked_model = $(if $(filter environment,$(origin MODEL)),,$(patsubst ~/%,$(HOME)/%,$(MODEL)))
+# A path in site.mk counts from here, also when programs start in a lesson's folder.
+model_from_here = $(and $(LESSON),$(filter file,$(origin MODEL)),$(filter-out /%,$(firstword $(asked_model))),\
+  $(findstring .,$(asked_model))$(findstring /,$(asked_model)),../)
+model := $(or $(model_from_here)$(asked_model),$(HIP_LESSONS_CPU_MODEL),h200)
+run try: export HIP_LESSONS_CPU_MODEL := $(model)
+
 MAKEFLAGS += --no-print-directory
 .DEFAULT_GOAL := all
 # Two goals must not build in one folder at once. Each build is parallel inside.
@@ -89,4 +98,5 @@ help:
 	  awk '{ at = index($$0, ": "); printf "  %-26s %s\n", substr($$0, 1, at - 1), substr($$0, at + 2) }'
 	@echo
 	@echo "Settings: BACKEND=auto|amd|nvidia|cpu  ARCH=gfx90a|sm_80|...  RANKS=2  LAUNCHER='srun ...'"
+	@echo "With no GPU, times are modelled: MODEL=h200|FILE.profile, or MODEL=off for the CPU's own."
 	@echo "Inside a lesson's folder, the targets act on that lesson alone."

@@ -13,7 +13,7 @@
 namespace {
 
 const char* const usage = R"(Runs four kernels on the null stream, and on four streams.
-  --size BYTES         data of a large kernel (32M, or 1M without a GPU)
+  --size BYTES         data of a large kernel (32M, or 8M without a GPU)
   --steps 1..10000000  work per thread in a small kernel (400000, or 50000 without a GPU)
   --repeat 1..100000   timed runs, after one warm-up (5)
   --timeline FILE      write the timeline as FILE.svg, or FILE.json for Perfetto)";

@@ -4,9 +4,7 @@
 // ends, the device chooses which waiting block goes next, and a stream's priority influences that.
 #include <hip/hip_runtime.h>
 
-#include <chrono>
 #include <string>
-#include <thread>
 #include <vector>
 
 #include "lesson.hpp"
@@ -14,7 +12,7 @@
 namespace {
 
 const char* const usage = R"(Times an urgent kernel behind a full device, at each stream priority.
-  --blocks 1..16384   bulk blocks per compute unit (4096, or 256 without a GPU)
+  --blocks 1..16384   bulk blocks per compute unit (4096, or 128 without a GPU)
   --steps 1..1000000  compute per thread of the bulk job (1000, or 200 without a GPU)
   --repeat 1..100000  timed runs, after one warm-up (5)
   --timeline FILE     write the timeline as FILE.svg, or FILE.json for Perfetto)";
@@ -54,8 +52,11 @@ struct Trial {
 // The time from launching the urgent kernel until the host knows that it is done.
 double urgent_latency_ms(const Trial& trial, const Job& urgent, const Job& bulk,
                          hipStream_t bulk_stream) {
+  hipEvent_t reached;  // gives the bulk job a head start: its stream has got as far as the launch
+  HIP_CHECK(hipEventCreateWithFlags(&reached, hipEventDisableTiming));
+  HIP_CHECK(hipEventRecord(reached, bulk_stream));
   if (trial.device_full) launch(bulk, bulk_stream);
-  std::this_thread::sleep_for(std::chrono::milliseconds(1));  // the bulk job's head start
+  HIP_CHECK(hipEventSynchronize(reached));
 
   const lesson::HostTimer timer;
   launch(urgent, trial.stream);
@@ -63,6 +64,7 @@ double urgent_latency_ms(const Trial& trial, const Job& urgent, const Job& bulk,
   const double elapsed_ms = timer.elapsed_ms();
 
   HIP_CHECK(hipStreamSynchronize(bulk_stream));
+  HIP_CHECK(hipEventDestroy(reached));
   return elapsed_ms;
 }
 

@@ -123,7 +123,7 @@ int main(int argc, char** argv) {
   HIP_CHECK(hipGraphInstantiate(&executable, graph, nullptr, nullptr, 0));
   size_t nodes = 0;
   HIP_CHECK(hipGraphGetNodes(graph, nullptr, &nodes));
-  std::printf("\nA graph of %zu nodes, made in %.2f ms\n", nodes, timer.elapsed_ms());
+  const double making_ms = timer.elapsed_ms();
 
   unsigned next_input = 1;
   const auto reset = [&] {  // new input for every run, which a replay must pick up
@@ -139,6 +139,7 @@ int main(int argc, char** argv) {
   const std::string kernels = std::to_string(w.rounds * (2 * w.steps + 2));
   compare.print("launches", kernels + " tiny kernels on two streams",
                 {{w.stream, "main"}, {side, "side"}});
+  std::printf("\nThe graph has %zu nodes, and was made in %.2f ms\n", nodes, making_ms);
 
   HIP_CHECK(hipGraphExecDestroy(executable));
   HIP_CHECK(hipGraphDestroy(graph));

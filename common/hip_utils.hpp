@@ -69,7 +69,11 @@ class HostTimer {
   }
 
  private:
+#ifdef __HIP_PLATFORM_CPU__
+  using Clock = hip_cpu::HostClock;  // can tell the modelled times of a GPU
+#else
   using Clock = std::chrono::steady_clock;
+#endif
   Clock::time_point start_;
 };
 

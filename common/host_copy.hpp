@@ -34,6 +34,8 @@ inline void copy_past_cache(void* to, const void* from, size_t size_bytes) {
     }
   }
   _mm_sfence();  // such stores are not ordered with later ones
+#elif defined(__HIP_PLATFORM_CPU__)
+  hip_cpu::counting::note_past_cache(size_bytes);  // for the modelled clock
 #endif
   std::memcpy(out + at, in + at, size_bytes - at);
 }

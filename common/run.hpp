@@ -61,6 +61,7 @@ class Run : public Report {
     for (int k = 0; k <= repeat(); ++k) {
       std::vector<Table> tables = empty;
       round(tables);
+      if (k == 0) forget_times_told();
       for (size_t t = 0; k > 0 && t < tables.size(); ++t) rounds_of[t].push_back(tables[t]);
     }
     for (const std::vector<Table>& rounds : rounds_of) print(medians_of(rounds));

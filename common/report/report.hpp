@@ -9,6 +9,7 @@
 
 #include "../hip_utils.hpp"
 #include "../vendor.hpp"
+#include "clock.hpp"
 #include "options.hpp"
 #include "table.hpp"
 #include "text.hpp"
@@ -37,6 +38,7 @@ class Report {
 
   /// Prints a table, and keeps it for `--json`.
   void print(const Table& table) {
+    name_clock();
     std::printf("\n%s", table.text().c_str());
     std::fflush(stdout);
     tables_.push_back(table.json());
@@ -48,6 +50,7 @@ class Report {
   /// Prints the timeline, writes the files that were asked for, and returns the exit status.
   /// A wrong result never gets here: verify() has ended the program.
   int finish() {
+    name_clock();
     const std::string drawn = timeline_.finish(options_.program(), device_, path_of("--timeline"));
     if (!notices_.empty()) std::printf("\nWhat to notice\n");
     for (const std::string& remark : notices_) std::fputs(wrap("  - ", remark).c_str(), stdout);
@@ -75,12 +78,26 @@ class Report {
     HIP_CHECK(hipGetDeviceProperties(&device_, device));
     std::printf("%s: backend %s, device %d, %s (%s)\n", options_.program().c_str(), backend_name,
                 device, device_.name, device_.gcnArchName);
-    if (on_cpu) std::printf("These are CPU timings: host threads stand in for the GPU.\n");
+    if (on_cpu && !take_over_clock_notes()) {
+      std::printf("These are CPU timings: host threads stand in for the GPU.\n");
+    }
   }
 
   size_t size_bytes_ = 0;  ///< The `--size` that was used.
 
  private:
+  // Not in the heading, since only the run itself shows whether the model covers it.
+  void name_clock() {
+    print_clock_note();
+    if (modelled_device_.empty()) modelled_device_ = modelled_device();
+  }
+
+  std::string clock_json() const {
+    if (modelled_device_.empty()) return "\"real\"";
+    return (modelled_device().empty() ? "\"mixed\"" : "\"modelled\"") +
+           (",\n  \"modelled_device\": " + json_string(modelled_device_));
+  }
+
   std::string path_of(const std::string& option) const {
     return options_.has(option) && options_[option].given ? options_[option].text : "";
   }
@@ -100,13 +117,15 @@ class Report {
     return "{\n  \"format\": \"hip-lessons-result\",\n  \"version\": 1,\n  \"program\": " +
            json_string(options_.program()) + ",\n  \"backend\": " + json_string(backend_name) +
            ",\n  \"device\": " + json_string(device_.name) +
-           ",\n  \"architecture\": " + json_string(device_.gcnArchName) + ",\n  \"options\": {" +
-           options + "},\n  \"tables\": [" + tables + "],\n  \"notices\": [" + notices + "]" +
+           ",\n  \"architecture\": " + json_string(device_.gcnArchName) +
+           ",\n  \"clock\": " + clock_json() + ",\n  \"options\": {" + options +
+           "},\n  \"tables\": [" + tables + "],\n  \"notices\": [" + notices + "]" +
            (drawn.empty() ? "" : ",\n  \"timeline\": " + drawn) + "\n}\n";
   }
 
   Options options_;
   hipDeviceProp_t device_{};
+  std::string modelled_device_;  // if any time that was shown is modelled
   Timeline timeline_;
   std::vector<std::string> tables_;
   std::vector<std::string> notices_;

@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "../vendor.hpp"
+#include "clock.hpp"
 #include "options.hpp"
 #include "sizes.hpp"
 #include "text.hpp"
@@ -45,6 +46,8 @@ inline Option declared_option(const std::string& line) {
     option.least = std::stoull(values);
     option.most = std::stoull(values.substr(dots + 2));
     option.number = std::stoull(take_default(option.help));
+    // Modelled times are the same in every run.
+    if (option.name == "--repeat" && !modelled_device().empty()) option.number = option.least;
   } else if (values.find('|') != values.npos) {
     option.kind = Option::choice;
     std::istringstream choices(values);

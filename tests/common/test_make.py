@@ -1,6 +1,7 @@
 """The Makefiles, in a checkout of two lessons whose path has spaces in it."""
 
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -12,13 +13,16 @@ import small_checkout  # noqa: E402
 
 CLEAN = {name: value for name, value in os.environ.items()
          if not name.startswith(("MAKE", "MFLAGS", "CTEST_", "CMAKE_ARGS"))
-         and name not in ("BACKEND", "ARCH", "ARGS", "LESSON", "LAUNCHER")}
+         and name not in ("BACKEND", "ARCH", "ARGS", "LESSON", "LAUNCHER",
+                          "HIP_LESSONS_CPU_MODEL")}
 
 # Small lessons of the test's own keep it quick: the real ones are built by the suite itself.
 PROGRAM = """#include <cstdio>
 #include <cstdlib>
 int main(int argc, char** argv) {
   std::printf("NAME ran with %d arguments\\n", argc - 1);
+  const char* model = std::getenv("HIP_LESSONS_CPU_MODEL");
+  std::printf("model '%s'\\n", model ? model : "");
   return argc > 1 ? std::atoi(argv[1]) : 0;
 }
 """
@@ -50,6 +54,19 @@ class Make(unittest.TestCase):
         output = self.make("-j2", "all", "run")
         self.assertRegex(output, r"(?s)01_first/main ran.*01_first/further ran.*02_second/main ran")
         self.assertIn("3 verified, 0 failed, 0 skipped", output)
+
+    def test_run_chooses_a_model(self):
+        def model(*arguments, folder="."):
+            return re.search("model '(.*)'", self.make("run", *arguments, folder=folder))[1]
+
+        self.assertEqual(model(), "h200")
+        self.assertEqual(model("MODEL=off"), "off")
+        self.assertEqual(model("MODEL=my gpu.profile", folder="01_first"), "my gpu.profile")
+        site = self.root / "site.mk"
+        self.addCleanup(site.write_text, site.read_text())
+        site.write_text(site.read_text() + "MODEL = my gpu.profile  # ours\r\n")
+        self.assertEqual(model(), "my gpu.profile")
+        self.assertEqual(model(folder="01_first"), "../my gpu.profile")
 
     def test_run_fails_when_a_lesson_does_or_when_none_ran(self):
         self.assertIn("0 verified, 3 failed", self.make("run", "ARGS=1", succeeds=False))

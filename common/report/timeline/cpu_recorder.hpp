@@ -5,6 +5,7 @@
 #include <hip/cpu/observer.h>
 
 #include <algorithm>
+#include <chrono>
 #include <cstring>
 #include <functional>
 #include <map>
@@ -22,7 +23,7 @@ namespace lesson::timeline {
 /// Listens to the CPU runtime, and keeps what it hears while a run is being recorded.
 class CpuRecorder final : public hip_cpu::Observer {
  public:
-  /// Runs `work` and returns its measured times.
+  /// Runs `work` and returns its times: the model's if there is one, or else measured ones.
   static Recording record(const std::function<void()>& work,
                           const std::map<hipStream_t, std::string>& names) {
     HIP_CHECK(hipDeviceSynchronize());
@@ -33,12 +34,21 @@ class CpuRecorder final : public hip_cpu::Observer {
   }
 
  private:
+  using Clock = std::chrono::steady_clock;
+
+  /// Where to find a bar's modelled times.
+  struct Modelled {
+    hip_cpu::Id first = 0, last = 0;  // the runtime's operations; none for a host's wait
+    double from_us = 0, to_us = 0;    // of a host's wait
+  };
+
   /// All that belongs to one run.
   struct State {
     bool listening = false;
     int device = 0;
-    HostTimer clock;
+    Clock::time_point start;
     Recording recording;
+    std::vector<Modelled> modelled;  // for each of recording.operations
     std::map<hip_cpu::Id, std::string> names;
     std::map<hip_cpu::Id, int> stream_lanes;
     std::map<std::thread::id, int> host_lanes;
@@ -63,14 +73,35 @@ class CpuRecorder final : public hip_cpu::Observer {
     work();
     locked([&] { state_.listening = false; });
     HIP_CHECK(hipDeviceSynchronize());
-    Recording recording;
-    locked([&] { recording = std::exchange(state_, State()).recording; });
-    std::vector<Operation>& operations = recording.operations;
+    State ended;
+    locked([&] { ended = std::exchange(state_, State()); });
+    std::vector<Operation>& operations = ended.recording.operations;
+    if (!hip_cpu::modelled_device().empty()) use_modelled_times(operations, ended.modelled);
     for (Operation& op : operations) {
       for (const Wait& wait : op.waits)
         op.ready_ms = std::max(op.ready_ms, operations[wait.on].end_ms);
     }
-    return recording;
+    return ended.recording;
+  }
+
+  static void use_modelled_times(std::vector<Operation>& bars, const std::vector<Modelled>& all) {
+    double zero_us = 0;
+    for (size_t index = 0; index < bars.size(); ++index) {
+      const Modelled& own = all[index];
+      hip_cpu::ModelledTimes times{own.from_us, own.from_us, own.from_us, own.to_us};
+      if (own.first != 0) {
+        times = hip_cpu::modelled_times(own.first);
+        times.end_us = hip_cpu::modelled_times(own.last).end_us;
+      }
+      if (index == 0) zero_us = times.queued_us;
+      const auto ms = [&](double time_us) { return std::max(time_us - zero_us, 0.0) / 1000; };
+      Operation& bar = bars[index];
+      bar.queued_ms = ms(times.queued_us);
+      bar.ready_ms = ms(times.ready_us);
+      bar.start_ms = ms(times.start_us);
+      bar.end_ms = ms(times.end_us);
+      bar.waves = times.waves;
+    }
   }
 
   template <class Step>
@@ -105,6 +136,8 @@ class CpuRecorder final : public hip_cpu::Observer {
     const int index = ends_graph ? state_.open_graph : add_bar(queued, kind, lane);
     state_.open_graph = kind == graph && !ends_graph ? index : -1;
     state_.endings[queued.id] = index;
+    if (!ends_graph) state_.modelled[index].first = queued.id;
+    state_.modelled[index].last = queued.id;
     state_.bars[queued.id] = {{"", index}};
   }
 
@@ -199,16 +232,24 @@ class CpuRecorder final : public hip_cpu::Observer {
   }
 
   int add(Kind kind, const char* name, int lane) {
-    if (state_.recording.operations.empty()) state_.clock = HostTimer();
+    if (state_.recording.operations.empty()) state_.start = Clock::now();
+    state_.modelled.push_back({0, 0, hip_cpu::modelled_call_us(), hip_cpu::modelled_call_us()});
     Operation& op = state_.recording.operations.emplace_back();
     op.kind = kind;
     op.name = name;
     op.lane = lane;
-    op.queued_ms = op.ready_ms = op.end_ms = state_.clock.elapsed_ms();
+    op.queued_ms = op.ready_ms = op.end_ms = now_ms();
     return static_cast<int>(state_.recording.operations.size()) - 1;
   }
 
-  void end(int index) { state_.recording.operations[index].end_ms = state_.clock.elapsed_ms(); }
+  void end(int index) {
+    state_.recording.operations[index].end_ms = now_ms();
+    state_.modelled[index].to_us = hip_cpu::modelled_call_us();
+  }
+
+  double now_ms() const {
+    return std::chrono::duration<double, std::milli>(Clock::now() - state_.start).count();
+  }
 
   static inline thread_local const char* current_call_ = "";
   std::mutex mutex_;  // guards the state

@@ -147,6 +147,21 @@ inline void time_waits(Recording& recording, bool on_gpu) {
   }
 }
 
+/// For a recording whose starts are known: notes what each operation waited for until then.
+inline void explain_starts(Recording& recording) {
+  const std::vector<Operation> known = recording.operations;
+  time_waits(recording, false);
+  for (size_t index = 0; index < known.size(); ++index) {
+    const Kind kind = known[index].kind;
+    if (known[index].start_ms < recording.operations[index].start_ms + 1e-6) continue;
+    hold_until(recording.operations[index], known[index].start_ms,
+               kind == upload     ? "the upload engine"
+               : kind == download ? "the download engine"
+               : kind == callback ? "another callback"
+                                  : "room on the device");
+  }
+}
+
 /// Works out every `start_ms` and stall from the measured times.
 /// @param recording has the measured times, and waits that name an operation but have no times.
 /// @param on_gpu false for the CPU backend, which is known to have one engine for each direction

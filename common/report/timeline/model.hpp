@@ -90,6 +90,12 @@ struct Picture {
   std::vector<Group> groups;  ///< From top to bottom.
 };
 
+/// Makes `picture` say that its times are those of a model of `gpu`.
+inline void name_as_modelled(Picture& picture, const std::string& gpu) {
+  picture.hardware = gpu + " (modelled times)";
+  picture.method = "All times are modelled for the " + gpu + ", and none is measured.";
+}
+
 /// The length of the printable UTF-8 character at `text[at]`, or 0 if there is none.
 inline size_t printable_length(const std::string& text, size_t at) {
   const unsigned lead = static_cast<unsigned char>(text[at]);

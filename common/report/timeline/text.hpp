@@ -2,8 +2,11 @@
 /// Draws a timeline in 80 columns of ASCII. Needs no HIP.
 #pragma once
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 #include <string>
 #include <vector>
 
@@ -48,6 +51,13 @@ inline std::string digits(const std::vector<Column>& row) {
     line += " 123456789+"[std::min(std::lround(running(column)), 10L)];
   }
   return line;
+}
+
+/// Whether standard output is a terminal that shows colours.
+inline bool wants_colour() {
+  const char *no_colour = std::getenv("NO_COLOR"), *terminal = std::getenv("TERM");
+  return isatty(STDOUT_FILENO) != 0 && (no_colour == nullptr || *no_colour == '\0') &&
+         (terminal == nullptr || std::string(terminal) != "dumb");
 }
 
 /// `line` with each run of glyphs in its colour.

@@ -2,10 +2,7 @@
 /// The timeline of a lesson: records runs, and prints and writes them at the end.
 #pragma once
 
-#include <unistd.h>
-
 #include <cstdio>
-#include <cstdlib>
 #include <functional>
 #include <map>
 #include <string>
@@ -13,6 +10,7 @@
 
 #include "../../hip_utils.hpp"
 #include "../../vendor.hpp"
+#include "../clock.hpp"
 #include "drawing.hpp"
 
 #ifdef __HIP_PLATFORM_CPU__
@@ -64,7 +62,12 @@ class Timeline {
     timeline::Recording recording = timeline::recorder()([&] { host_ms = time_ms(work); }, names_);
     recording_ = false;
     recording.name = std::move(name);
-    timeline::infer(recording, !on_cpu);
+    if (modelled_device().empty()) {
+      timeline::infer(recording, !on_cpu);
+    } else {
+      timeline::explain_starts(recording);
+      ++modelled_recordings_;
+    }
     if (usual_ms > 0 && host_ms > 1.12 * usual_ms) {
       recording.remark += format("This run took the host %s ms; the timed runs' median is %s ms.",
                                  format_number(host_ms).c_str(), format_number(usual_ms).c_str());
@@ -95,21 +98,29 @@ class Timeline {
     picture_.method =
         "Ends are measured. Where work had to queue for a copy engine or a full "
         "device, its start is inferred from the end of the work ahead.";
-    std::fputs(timeline::to_text(picture_, wants_colour()).c_str(), stdout);
+    name_modelled_times();
+    std::fputs(timeline::to_text(picture_, timeline::wants_colour()).c_str(), stdout);
     if (!path.empty()) timeline::write(picture_, path);
     return timeline::to_stored(picture_);
   }
 
  private:
-  static bool wants_colour() {
-    const char *no_colour = std::getenv("NO_COLOR"), *terminal = std::getenv("TERM");
-    return isatty(STDOUT_FILENO) != 0 && (no_colour == nullptr || *no_colour == '\0') &&
-           (terminal == nullptr || std::string(terminal) != "dumb");
+  void name_modelled_times() {
+    if (const std::string gpu = modelled_device(); !gpu.empty()) {
+      return timeline::name_as_modelled(picture_, gpu);
+    }
+    // The model gave up, perhaps after the first runs.
+    for (timeline::Group& group : picture_.groups) {
+      for (timeline::Recording& recording : group.recordings) {
+        if (modelled_recordings_-- > 0) recording.remark += " This run's times are modelled.";
+      }
+    }
   }
 
   timeline::Picture picture_;
   timeline::StreamNames names_;
   bool recorded_ = false;
+  int modelled_recordings_ = 0;
   static inline bool recording_ = false;
 };
 
