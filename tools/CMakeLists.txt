@@ -1,3 +1,4 @@
 # The top CMakeLists.txt adds support/, which a project that fetches this one needs as well.
+add_subdirectory(calibrate)
 add_subdirectory(grader)
 add_subdirectory(dev)

@@ -1,0 +1,1 @@
+hip_lessons_add_executable(calibrate calibrate.hip)

@@ -1,0 +1,6 @@
+.PHONY: calibrate
+
+## make calibrate: Measure this GPU for the modelled clock (FILE=gpu.profile)
+calibrate: configure
+	+@$(call build,$(backend),calibrate)
+	@tools/launch $(build_dir)/bin/calibrate "$${FILE:-gpu.profile}"
