@@ -33,4 +33,4 @@ add_dependencies(hip_check_driver hip_check_engine hip_lessons_cpu)
 
 add_executable(hip-check cli/main.cpp cli/command_line.cpp cli/timeline.cpp)
 target_include_directories(hip-check PRIVATE "${HIP_LESSONS_COMMON_DIR}" "${CMAKE_CURRENT_BINARY_DIR}")
-target_link_libraries(hip-check PRIVATE hip_check_driver)
+target_link_libraries(hip-check PRIVATE hip_check_driver hip_lessons_cpu)

@@ -107,7 +107,8 @@ bool Program::compile(const Command& command) {
   const hip_cpu::CompileOptions how{
       {true, early_return_hook, dropped_status_hook, end_of_scope_hook},
       "",
-      support::Capture::output_and_errors};
+      support::Capture::output_and_errors,
+      !options_.model.empty()};
   for (const std::string& file : options_.files) {
     objects_.push_back(folder_ / (std::to_string(objects_.size()) + ".o"));
     if (!note_output(

@@ -17,6 +17,7 @@ struct BuildOptions {
   std::vector<std::string> include_dirs = {};
   std::vector<std::string> defines = {};
   std::string focus = {};  // where a call stack passes through this file, its line there is shown
+  std::string model = {};  // a profile for the modelled clock; empty for the CPU's own times
 };
 
 // How far a run has come, and the errors that it has shown so far.

@@ -49,6 +49,13 @@ void add_record(Log& log, Tag tag, std::string_view bytes) {
     const auto time = parse<TimeRecord>(bytes);
     LoggedOperation& operation = log.operations.at(time.operation);
     (time.ended ? operation.end_ns : operation.start_ns) = time.ns;
+  } else if (tag == Tag::modelled) {
+    const auto times = parse<ModelledRecord>(bytes);
+    LoggedOperation& operation = log.operations.at(times.operation);
+    operation.queued_ns = times.queued_ns;
+    operation.start_ns = times.start_ns;
+    operation.end_ns = times.end_ns;
+    log.modelled_device = log.texts.at(times.device);
   } else if (tag == Tag::violation) {
     const auto violation = parse<ViolationRecord>(bytes);
     log.violations.push_back({violation, log.buffers.at(violation.buffer).freed});

@@ -44,6 +44,7 @@ struct LoggedViolation : ViolationRecord {
 
 struct Log {
   int rank = 0;
+  std::string modelled_device;  // empty if the operations' times are measured
   std::vector<std::string> texts = {{}};
   std::vector<StackRecord> stacks = {StackRecord{}};
   std::vector<LoggedBuffer> buffers = {LoggedBuffer{}};

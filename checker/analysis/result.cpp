@@ -142,7 +142,11 @@ std::string findings_json(const Result& result) {
 std::string trace_json(const Result& result) {
   std::ostringstream out;
   out.precision(3);
-  out << std::fixed << std::boolalpha << "{\"format_version\": 1, \"operations\": ";
+  out << std::fixed << std::boolalpha << "{\"format_version\": 1, \"clock\": "
+      << (result.modelled_device.empty()
+              ? "\"real\""
+              : "\"modelled\", \"modelled_device\": " + json_string(result.modelled_device))
+      << ", \"operations\": ";
   write_list(out, result.operations, "\n ", [&](const Operation& operation) {
     out << "\"id\": " << operation.id << ", \"rank\": " << operation.rank
         << ", \"kind\": " << json_string(operation.kind)

@@ -79,6 +79,7 @@ struct Result {
   std::string output;
   std::vector<Finding> findings;
   std::vector<Operation> operations;  // operations[i].id is i + 1
+  std::string modelled_device;        // empty if their times are measured
 };
 
 // 0 clean, 1 mistakes found, 2 it could not be checked, 3 no mistake found but the program failed.

@@ -99,6 +99,7 @@ support::ProcessResult Program::execute(const RunOptions& options,
       options.environment, max_output_bytes, options.timeout_s, options.interrupted};
   process.environment.push_back(log_folder_variable + ("=" + logs.string()));
   process.environment.push_back(stall_variable + ("=" + std::to_string(options.stall_s)));
+  process.environment.push_back("HIP_LESSONS_CPU_MODEL=" + options_.model);
   if (options.wavefront != 0) {
     process.environment.push_back("HIP_LESSONS_CPU_WAVEFRONT=" + std::to_string(options.wavefront));
   }
@@ -144,6 +145,7 @@ Result Program::run_once(const RunOptions& options, std::optional<Suspect>& susp
   for (const Log& log : logs) {
     const Run run{log, symbols, symbols.resolve(log.stacks), ran.succeeded(), failed};
     correct_outcome(run, result);
+    result.modelled_device = log.modelled_device;
     add_findings(run, result.findings);
     if (!suspect) suspect = suspect_of_width(run);
   }

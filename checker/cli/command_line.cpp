@@ -2,8 +2,10 @@
 
 #include <stdexcept>
 
+#include "../../backends/cpu/model/profile.hpp"
 #include "support/files.hpp"
 #include "support/options.hpp"
+#include "timeline.hpp"
 
 namespace hip_check {
 
@@ -22,7 +24,8 @@ waits and memory errors, even where the results were right. It needs no GPU.
   --strict           let warnings count as mistakes
   --json FILE        write the findings
   --trace FILE       write every operation, with its times and what it waited for
-  --timeline FILE    draw the run: FILE.svg, or FILE.json for Perfetto
+  --timeline FILE    draw the run: FILE.svg, FILE.json for Perfetto, or - for the terminal
+  --model PROFILE    tell a GPU's modelled times: h200, or a file from make calibrate
   --help, --version
 
 Exit status: 0 clean; 1 mistakes found; 2 bad usage, or it did not compile;
@@ -72,8 +75,8 @@ std::vector<support::Option> options_for(CommandLine& line) {
   };
   const auto set_timeline = [&](Value value) {
     const fs::path extension = fs::path(value).extension();
-    if (extension != ".svg" && extension != ".json")
-      reject("--timeline", "FILE.svg or FILE.json", value);
+    if (extension != ".svg" && extension != ".json" && value != to_terminal)
+      reject("--timeline", "FILE.svg or FILE.json, or - for the terminal", value);
     line.timeline = value;
   };
   return {text_option("-I", [&](Value value) { line.build.include_dirs.push_back(value); }),
@@ -88,6 +91,7 @@ std::vector<support::Option> options_for(CommandLine& line) {
           text_option("--json", [&](Value value) { line.json = value; }),
           text_option("--trace", [&](Value value) { line.trace = value; }),
           text_option("--timeline", set_timeline),
+          text_option("--model", [&](Value value) { line.build.model = value; }),
           support::flag("--help", line.help),
           support::flag("-h", line.help),
           support::flag("--version", line.version)};
@@ -109,7 +113,7 @@ void check_outputs(const CommandLine& line) {
   for (const std::string& file : line.build.files)
     taken.push_back(fs::weakly_canonical(fs::absolute(file)));
   for (const std::string& path : {line.json, line.trace, line.timeline}) {
-    if (path.empty()) continue;
+    if (path.empty() || (path == to_terminal && path == line.timeline)) continue;
     check_writable(path);
     if (fs::exists(path) && !fs::is_regular_file(path)) continue;
     const fs::path real = fs::weakly_canonical(fs::absolute(path));
@@ -120,10 +124,21 @@ void check_outputs(const CommandLine& line) {
   }
 }
 
+// Here, since the program's own refusal would look like its failure.
+void check_model(std::string& model) {
+  if (model == "off") model.clear();
+  try {
+    if (!model.empty()) hip_cpu::model::load_profile(model);
+  } catch (const std::runtime_error& error) {
+    throw std::runtime_error("the model " + model + " is not valid: " + error.what());
+  }
+}
+
 }  // namespace
 
 CommandLine parse_command_line(const std::vector<std::string>& words) {
   CommandLine line;
+  line.build.model = support::environment_variable("HIP_LESSONS_CPU_MODEL");
   try {
     const support::Arguments arguments = support::parse_options(words, options_for(line));
     line.build.files = arguments.operands;
@@ -133,6 +148,7 @@ CommandLine parse_command_line(const std::vector<std::string>& words) {
                               std::string("; the program's own arguments go after --"));
   }
   check_outputs(line);
+  check_model(line.build.model);
   line.run.list_operations = !line.trace.empty() || !line.timeline.empty();
   return line;
 }

@@ -1,9 +1,10 @@
-// Turns the checker's graph of operations into a timeline. Here every start is measured, so nothing
+// Turns the checker's graph of operations into a timeline. Here every start is known, so nothing
 // is inferred. Event records and waits get no bar: they become arrows between the work around them.
 #include "timeline.hpp"
 
 #include <algorithm>
 #include <array>
+#include <cstdio>
 #include <map>
 #include <optional>
 #include <utility>
@@ -51,7 +52,7 @@ std::string reason_for(const Operation& operation, const Predecessor& edge) {
 class RankDrawer {
  public:
   // Work that never began or ended is drawn up to `last_ms`.
-  explicit RankDrawer(double last_ms) : last_ms_(last_ms) {}
+  RankDrawer(double last_ms, bool is_modelled) : last_ms_(last_ms), is_modelled_(is_modelled) {}
 
   void add(const Operation& operation) {
     if (nodes_.empty()) first_id_ = operation.id;
@@ -177,12 +178,13 @@ class RankDrawer {
       const std::vector<double>& ends = ends_ms[bar.kind];
       const auto next = std::upper_bound(ends.begin(), ends.end(), from_ms);
       const bool busy = bar.kind <= drawn::download && next != ends.end() && *next <= bar.start_ms;
-      bar.waits.push_back(
-          {busy ? engines[bar.kind] : "a CPU thread to run it", -1, from_ms, bar.start_ms});
+      const char* otherwise = is_modelled_ ? "room on the device" : "a CPU thread to run it";
+      bar.waits.push_back({busy ? engines[bar.kind] : otherwise, -1, from_ms, bar.start_ms});
     }
   }
 
   double last_ms_;
+  bool is_modelled_;
   drawn::Recording recording_;
   std::uint64_t first_id_ = 0;
   std::vector<Node> nodes_;           // by id
@@ -201,18 +203,24 @@ void write_timeline(const Result& result, const std::string& path) {
     last_us = std::max({last_us, operation.queued_us, operation.start_us, operation.end_us});
   }
   std::map<int, RankDrawer> ranks;
-  ranks.try_emplace(0, last_us / 1e3);
+  const std::string& gpu = result.modelled_device;
+  ranks.try_emplace(0, last_us / 1e3, !gpu.empty());
   for (const Operation& operation : result.operations) {
-    ranks.try_emplace(operation.rank, last_us / 1e3).first->second.add(operation);
+    ranks.try_emplace(operation.rank, last_us / 1e3, !gpu.empty()).first->second.add(operation);
   }
   drawn::Picture picture{"hip-check",
                          "the CPU backend (CPU timings)",
                          "Starts and ends are measured. Checking slows kernels far more than "
                          "copies, so trust the order and the waits, not the lengths.",
                          {{}}};
+  if (!gpu.empty()) drawn::name_as_modelled(picture, gpu);
   for (auto& [rank, drawer] : ranks) {
     picture.groups[0].recordings.push_back(
         drawer.finish(ranks.size() > 1 ? support::format("rank %d", rank) : "whole run"));
+  }
+  if (path == to_terminal) {
+    std::fputs(drawn::to_text(picture, drawn::wants_colour()).c_str(), stdout);
+    return;
   }
   const bool as_trace = support::Path(path).extension() == ".json";
   support::write_file(path, as_trace ? drawn::to_trace(picture) : drawn::to_svg(picture));

@@ -6,7 +6,10 @@
 
 namespace hip_check {
 
-// Draws the run's operations into `path`, which ends in .svg or .json and can be written.
+inline constexpr const char* to_terminal = "-";
+
+// Draws the run's operations into `path`, which ends in .svg or .json and can be written, or else
+// is to_terminal.
 void write_timeline(const Result& result, const std::string& path);
 
 }  // namespace hip_check

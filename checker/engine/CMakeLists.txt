@@ -4,7 +4,7 @@ add_library(hip_check_engine STATIC EXCLUDE_FROM_ALL
   locals.cpp log.cpp mpi_requests.cpp observer.cpp order.cpp shadow.cpp stacks.cpp thread_hooks.cpp
   thread_races.cpp watchdog.cpp)
 target_sources(hip_check_engine PRIVATE lanes.cpp last_accesses.cpp print_hooks.cpp spins.cpp)
-target_sources(hip_check_engine PRIVATE captures.cpp clock_hooks.cpp failures.cpp)
+target_sources(hip_check_engine PRIVATE captures.cpp clock_hooks.cpp failures.cpp modelled_times.cpp)
 target_include_directories(hip_check_engine PRIVATE "${HIP_LESSONS_BACKENDS_DIR}/cpu/include")
 # It is linked into executables only, runs on every access whatever the build type, and supplies
 # the sanitizers' hooks itself.

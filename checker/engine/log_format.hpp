@@ -24,6 +24,7 @@ enum class Tag : std::uint32_t {
   operation,
   edge,
   time,
+  modelled,
   wait,
   thread_edge,
   violation,

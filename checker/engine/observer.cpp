@@ -14,6 +14,7 @@
 #include "kernel_observer.hpp"
 #include "locals.hpp"
 #include "log.hpp"
+#include "modelled_times.hpp"
 #include "watchdog.hpp"
 
 namespace hip_check {
@@ -288,6 +289,7 @@ class Checker final : public KernelObserver {
       }
     }
     const OperationId id = append(record);
+    keep_for_modelled_times(id, operation.id);
     // Registered this late, it runs before the destructors of whatever the operations may use.
     if (id == 1) std::atexit(finish_operations);
     known(operation.id) = id;

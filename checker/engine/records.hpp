@@ -86,6 +86,16 @@ struct TimeRecord {
   std::int64_t ns = 0;
 };
 
+// Replaces the operation's measured times.
+struct ModelledRecord {
+  static constexpr Tag tag = Tag::modelled;
+  OperationId operation = 0;
+  TextId device = 0;
+  std::int64_t queued_ns = 0;
+  std::int64_t start_ns = 0;
+  std::int64_t end_ns = 0;
+};
+
 enum class WaitKind : std::uint8_t { synchronize, query, blocking_copy, pageable_copy, free };
 
 struct WaitRecord {

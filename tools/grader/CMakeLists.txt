@@ -1,5 +1,5 @@
-# The grader, and two programs for each exercise: the harness around our solution, which is tested
-# on every backend, and the harness around the learner's file, which only `make try` builds.
+# The grader, and each exercise's harness: around our solution, which is tested on every backend, and
+# around the learner's file and the starter, which only `make try` builds.
 
 # Builds HARNESS with the NAME.hip that lies in `folder`.
 function(add_exercise_program target harness folder uses_mpi)
@@ -8,6 +8,19 @@ function(add_exercise_program target harness folder uses_mpi)
   if(uses_mpi)
     target_link_libraries(${target} PRIVATE MPI::MPI_CXX)
   endif()
+endfunction()
+
+# The grader writes the NAME.hip in `folder`.
+function(add_program_to_try target name harness folder uses_mpi)
+  file(MAKE_DIRECTORY "${folder}")
+  add_exercise_program(${target} "${harness}" "${folder}" "${uses_mpi}")
+  if(HIP_LESSONS_SELECTED STREQUAL "cpu")
+    target_compile_definitions(${target} PRIVATE EXERCISE_CAN_RECORD)
+  endif()
+  set_target_properties(${target} PROPERTIES EXCLUDE_FROM_ALL ON OUTPUT_NAME ${name}
+                                             RUNTIME_OUTPUT_DIRECTORY "${folder}")
+  # Editors and clang-tidy should see the harness with our solution, not with a learner's file.
+  set_target_properties(${target} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 endfunction()
 
 function(add_exercise harness)
@@ -22,13 +35,10 @@ function(add_exercise harness)
     return()
   endif()
 
-  # The grader writes a NAME.hip here that includes the learner's.
-  file(MAKE_DIRECTORY "${try_folder}")
-  add_exercise_program(try_${name} "${harness}" "${try_folder}" "${uses_mpi}")
-  set_target_properties(try_${name} PROPERTIES EXCLUDE_FROM_ALL ON OUTPUT_NAME ${name}
-                                               RUNTIME_OUTPUT_DIRECTORY "${try_folder}")
-  # Editors and clang-tidy should see the harness with our solution, not with a learner's file.
-  set_target_properties(try_${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  add_program_to_try(try_${name} ${name} "${harness}" "${try_folder}" "${uses_mpi}")
+  if(HIP_LESSONS_SELECTED STREQUAL "cpu" AND NOT uses_mpi)
+    add_program_to_try(starter_${name} ${name} "${harness}" "${try_folder}/starter" "")
+  endif()
 
   add_exercise_program(solution_${name} "${harness}" "${PROJECT_SOURCE_DIR}/${lesson}/exercises"
                        "${uses_mpi}")
@@ -46,6 +56,7 @@ endforeach()
 
 if(HIP_LESSONS_SELECTED STREQUAL "cpu")
   add_executable(hip-grader commands.cpp course.cpp fields.cpp grade.cpp gradebook.cpp main.cpp
-                            rules.cpp workspace.cpp)
+                            rules.cpp try.cpp workspace.cpp)
+  target_include_directories(hip-grader PRIVATE "${HIP_LESSONS_COMMON_DIR}")
   target_link_libraries(hip-grader PRIVATE hip_check_driver)
 endif()

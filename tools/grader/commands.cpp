@@ -2,18 +2,17 @@
 
 #include <algorithm>
 #include <cstdio>
-#include <cstring>
 #include <map>
 #include <stdexcept>
 
 #include "analysis/toolchain.hpp"
 #include "gradebook.hpp"
 #include "support/text.hpp"
+#include "try.hpp"
 
 namespace grader {
 namespace {
 
-namespace fs = std::filesystem;
 using Selection = std::vector<WorkspaceEntry*>;
 
 void print(const std::string& text) {
@@ -66,7 +65,7 @@ class Commands {
       print("\n");
     }
     print(
-        "Then: make grade. Also: make hint, make try (on your GPU), make solution, make reset.\n"
+        "Then: make grade. Also: make hint, make try (to time it), make solution, make reset.\n"
         "EX=name narrows each to one exercise.\n");
     return 0;
   }
@@ -156,7 +155,7 @@ class Commands {
     int status = 0;
     for (const WorkspaceEntry* entry : in_progress(started())) {
       print("== " + entry->exercise().label() + "\n");
-      if (!build_and_run(*entry)) status = 1;
+      if (!try_exercise(request_, *entry)) status = 1;
     }
     if (status == 0)
       print(
@@ -244,43 +243,6 @@ class Commands {
     };
     if (!request_.json.empty()) write(request_.json, grades_json(request_.learner, entries_));
     if (!request_.csv.empty()) write(request_.csv, grades_csv(request_.learner, entries_));
-  }
-
-  // The target try_NAME includes its exercise from a folder of the build. See CMakeLists.txt.
-  bool build_and_run(const WorkspaceEntry& entry) const {
-    const Exercise& exercise = entry.exercise();
-    const Path folder = request_.build / "try" / exercise.name;
-    if (!fs::exists(folder)) {
-      print(
-          support::format("Skipped: install %s, and run 'make clean'.\n", hip_check::mpi_packages));
-      return true;
-    }
-    const Path stub = folder / (exercise.name + ".hip");
-    // A starter's gaps leave variables unused. The fingerprint forces a rebuild whatever the files'
-    // times say.
-    const std::string text = support::format(
-        "#pragma GCC diagnostic ignored \"-Wunused-parameter\"\n"
-        "#pragma GCC diagnostic ignored \"-Wunused-variable\"\n"
-        "#include \"%s\"  // %s\n",
-        entry.file().c_str(), entry.fingerprint().c_str());
-    if (!fs::exists(stub) || support::read_file(stub) != text) support::replace_file(stub, text);
-
-    const std::string target = "try_" + exercise.name;
-    const support::ProcessResult built =
-        support::run_process({request_.cmake, "--build", request_.build, "--target", target});
-    if (!built.succeeded()) {
-      print(built.output + "It does not compile.\n");
-      return false;
-    }
-    support::Command command = {request_.root / "tools" / "launch"};
-    if (exercise.ranks() != 0) {
-      const char* ranks = std::getenv("RANKS");
-      command.insert(command.end(), {"--ranks", ranks ? ranks : "2"});
-    }
-    command.push_back(folder / exercise.name);
-    const support::ProcessResult ran = support::run_process(command, {support::Capture::nothing});
-    if (ran.signal != 0) print(support::format("It crashed (%s).\n", strsignal(ran.signal)));
-    return ran.succeeded();
   }
 
   const Request& request_;

@@ -14,11 +14,19 @@
 #include "hip_utils.hpp"
 #include "owners.hpp"
 
+#ifdef EXERCISE_CAN_RECORD
+#include <fstream>
+
+#include "recording.hpp"
+#include "report/timeline/timeline.hpp"
+#endif
+
 namespace exercise {
 
 struct Session {
   unsigned seed = 1;
-  const char* report = nullptr;  // a file, since anybody can print "verified"
+  const char* report = nullptr;     // a file, since anybody can print "verified"
+  const char* recording = nullptr;  // the file for a modelled timeline
   size_t n = 0;
   bool rules_apply = false;  // whether the grader looks at this trial's dependencies
   bool wrong = false;
@@ -126,6 +134,15 @@ inline void queue_earlier_work(hipStream_t stream) {
 // Calls the learner's code. The exercise's rules apply to the operations that it queues.
 template <class Function>
 void call(Function function) {
+#ifdef EXERCISE_CAN_RECORD
+  if (session.recording != nullptr) {
+    lesson::Timeline timeline;
+    timeline.record("", function);
+    if (lesson::modelled_device().empty()) return;
+    std::ofstream file(session.recording);
+    return write_recording(file, timeline.picture().groups[0].recordings[0]);
+  }
+#endif
   if (session.rules_apply) {
     harness_called<<<1, 64, 0, session.marks>>>();
     HIP_CHECK_LAUNCH();
@@ -165,6 +182,10 @@ inline int run(int argc, char** argv, void (*trial)(size_t n), size_t smallest =
   const size_t large = 12 * size_t{graded ? 200 + session.seed % 100 : 350000} + 1;
   std::vector<size_t> sizes{smallest, 1024, large};
   if (graded) sizes.insert(sizes.end() - 1, {smallest + 1, smallest + 2});
+#ifdef EXERCISE_CAN_RECORD
+  session.recording = std::getenv(recording_variable);
+  if (session.recording != nullptr) sizes = {large};
+#endif
   for (const size_t n : sizes) {
     session.n = n;
     session.rules_apply = graded && n == large;

@@ -22,6 +22,6 @@ hip-grader:
 exercise grade hint solution reset progress: hip-grader
 	@$(grader)
 
-## make try: Build and run your exercise on your GPU
+## make try: Run your exercise on your GPU; with none, see its modelled time
 try: hip-grader configure
 	@$(grader) 'BUILD=$(build_dir)' 'CMAKE=$(CMAKE)'

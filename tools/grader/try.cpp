@@ -1,0 +1,105 @@
+#include "try.hpp"
+
+#include <cstdio>
+#include <cstring>
+#include <fstream>
+#include <optional>
+
+#include "analysis/toolchain.hpp"
+#include "recording.hpp"
+#include "report/timeline/text.hpp"
+#include "support/text.hpp"
+
+namespace grader {
+namespace {
+
+namespace drawn = lesson::timeline;
+
+void print(const std::string& text) {
+  std::fputs(text.c_str(), stdout);
+  std::fflush(stdout);
+}
+
+// The target includes its exercise from `folder`, and puts its program there. See CMakeLists.txt.
+support::ProcessResult build(const Request& request, const std::string& target, const Path& folder,
+                             const Exercise& exercise, const std::string& source) {
+  const Path stub = folder / (exercise.name + ".hip");
+  // A starter's gaps leave variables unused.
+  const std::string text =
+      "#pragma GCC diagnostic ignored \"-Wunused-parameter\"\n"
+      "#pragma GCC diagnostic ignored \"-Wunused-variable\"\n" +
+      source;
+  if (!std::filesystem::exists(stub) || support::read_file(stub) != text) {
+    support::replace_file(stub, text);
+  }
+  return support::run_process({request.cmake, "--build", request.build, "--target", target});
+}
+
+// Nothing if the program did not get that far, or the model does not cover it.
+std::optional<drawn::Recording> record(const Request& request, const Path& program,
+                                       const std::string& name) {
+  const support::TemporaryFolder folder("hip-grader");
+  support::ProcessOptions options;
+  options.environment = {exercise::recording_variable + ("=" + folder / "recording")};
+  options.timeout_s = request.timeout_s;
+  const bool is_right = support::run_process({program}, options).succeeded();
+  std::ifstream file(folder / "recording");
+  if (!file) return std::nullopt;
+  drawn::Recording recording = exercise::read_recording(file);
+  recording.name = name;
+  if (!is_right) recording.remark = "Its results are wrong, so its time says little.";
+  return recording;
+}
+
+void compare_with_starter(const Request& request, const Exercise& exercise, const Path& folder) {
+  const auto own = record(request, folder / exercise.name, "yours");
+  if (!own) return;
+  drawn::Picture picture{"", "", "All times are modelled, and none is measured.", {{}}};
+  picture.groups[0].title = exercise.name + ", at the largest size";
+  const Path starter_folder = folder / "starter";
+  if (build(request, "starter_" + exercise.name, starter_folder, exercise, exercise.starter())
+          .succeeded()) {
+    if (const auto starter = record(request, starter_folder / exercise.name, "the starter")) {
+      picture.groups[0].recordings.push_back(*starter);
+    }
+  }
+  picture.groups[0].recordings.push_back(*own);
+  print(drawn::to_text(picture, drawn::wants_colour()));
+}
+
+}  // namespace
+
+bool try_exercise(const Request& request, const WorkspaceEntry& entry) {
+  const Exercise& exercise = entry.exercise();
+  const Path folder = request.build / "try" / exercise.name;
+  if (!std::filesystem::exists(folder)) {
+    print(support::format("Skipped: install %s, and run 'make clean'.\n", hip_check::mpi_packages));
+    return true;
+  }
+  // The fingerprint forces a rebuild whatever the files' times say.
+  const support::ProcessResult built =
+      build(request, "try_" + exercise.name, folder, exercise,
+            support::format("#include \"%s\"  // %s\n", entry.file().c_str(),
+                            entry.fingerprint().c_str()));
+  if (!built.succeeded()) {
+    print(built.output + "It does not compile.\n");
+    return false;
+  }
+  support::Command command = {request.root / "tools" / "launch"};
+  if (exercise.ranks() != 0) {
+    const char* ranks = std::getenv("RANKS");
+    command.insert(command.end(), {"--ranks", ranks ? ranks : "2"});
+  }
+  command.push_back(folder / exercise.name);
+  const support::ProcessResult ran = support::run_process(command, {support::Capture::nothing});
+  if (ran.signal != 0) print(support::format("It crashed (%s).\n", strsignal(ran.signal)));
+
+  // Only the CPU backend's build has a folder for the starter.
+  const std::string model = support::environment_variable("HIP_LESSONS_CPU_MODEL");
+  if (!model.empty() && model != "off" && std::filesystem::exists(folder / "starter")) {
+    compare_with_starter(request, exercise, folder);
+  }
+  return ran.succeeded();
+}
+
+}  // namespace grader
