@@ -1,3 +1,5 @@
+hip_lessons_add_executable(model_schedules model/schedules.hip)
+
 if(NOT HIP_LESSONS_SELECTED STREQUAL "cpu")
   return()
 endif()

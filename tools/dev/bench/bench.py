@@ -15,6 +15,7 @@ from pathlib import Path
 import claims_advanced
 import claims_core
 import claims_host
+import claims_model
 import claims_timeline
 from harness import Bench, Claim, Failed, Row, Skipped
 
@@ -28,7 +29,8 @@ def claims_for(bench: Bench) -> list[tuple[str, Claim]]:
     lessons = claims_core.CLAIMS + claims_advanced.CLAIMS
     if bench.on_gpu:
         return lessons + claims_timeline.CLAIMS
-    return [(topic, without_target(claim)) for topic, claim in lessons] + claims_host.CLAIMS
+    return [*((topic, without_target(claim)) for topic, claim in lessons), *claims_model.CLAIMS,
+            *claims_host.CLAIMS]
 
 
 def print_row(row: Row) -> None:

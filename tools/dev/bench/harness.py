@@ -65,11 +65,13 @@ class Result:
 class Bench:
     """Runs the programs of one build."""
 
-    def __init__(self, build: Path, backend: str) -> None:
+    def __init__(self, build: Path, backend: str, settings: dict[str, str] | None = None) -> None:
         self.build = build
         self.backend = backend
         self.on_gpu = backend != "cpu"
         self.device = ""
+        # Times are real unless a claim asks for the model.
+        self.environment = {**os.environ, "HIP_LESSONS_CPU_MODEL": "off", **(settings or {})}
 
     def size(self, on_gpu: str) -> list[str]:
         """The size that a target is set for. The CPU backend keeps to each lesson's default."""
@@ -88,7 +90,8 @@ class Bench:
         with tempfile.TemporaryDirectory(dir=self.build) as folder:
             file = Path(folder) / "result.json"
             with subprocess.Popen([*launch, *command, "--json", str(file)], text=True,
-                                  stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
+                                  env=self.environment, stdout=subprocess.DEVNULL,
+                                  stderr=subprocess.PIPE) as process:
                 errors = process.stderr.read().strip() if process.stderr else ""
                 _, status, usage = os.wait4(process.pid, 0)
                 process.returncode = os.WEXITSTATUS(status) if os.WIFEXITED(status) else -1

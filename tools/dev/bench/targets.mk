@@ -1,6 +1,6 @@
 .PHONY: bench
 
-host_benchmarks = $(if $(LESSON),,$(if $(filter cpu,$(backend)),cpu_speed hip-check))
+host_benchmarks = $(if $(LESSON),,$(if $(filter cpu,$(backend)),cpu_speed hip-check model_schedules))
 gpu_benchmarks = $(if $(LESSON),,$(if $(filter nvidia,$(backend)),timeline_bench))
 
 ## make bench: Measure each claim beside its baseline and target (ARGS='--only 04')
@@ -13,3 +13,12 @@ bench: configure
 ## make results: Store this GPU's runs in docs/results/, for the pages and figures
 results: all
 	@tools/dev/bench/record-results $(build_dir) docs/results
+
+# For the keepers of a profile: see docs/dev/model.md.
+.PHONY: model-measurements model-table model-programs
+model-programs: configure
+	+@$(call build,$(backend),lessons model_schedules)
+model-measurements: model-programs
+	@python3 -B tools/dev/bench/model_cases.py $(build_dir) $(backend) "docs/results/model/$${NAME:?}.json"
+model-table: model-programs
+	@python3 -B tools/dev/bench/model_table.py $(build_dir)
