@@ -11,7 +11,7 @@ import markdown
 
 # The guides in docs/, by their place in the menu. One that is not named here comes last.
 GUIDES = {
-    "Start": ["setup"],
+    "Start": ["setup", "model"],
     "Look up": ["ordering", "no-overlap", "calls", "names", "timelines", "checker",
                 "findings-streams", "findings-kernels", "profilers", "cpu-backend"],
     "Teach and extend": ["exercises", "teaching", "own-project"],
