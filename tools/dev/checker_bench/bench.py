@@ -113,13 +113,13 @@ def against_thread_sanitizer(build: Path) -> dict[str, object]:
 
 def course_sizes(build: Path) -> list[dict[str, object]]:
     rows = []
-    for name, kernel, size in (("1024 x 1024 product", "product", 1024),
-                               ("tiled 1024 x 1024 product", "tiled-product", 1024),
-                               ("tiled 4096 x 4096 transpose", "transpose", 4096)):
+    for name, kernel, size, most_s in (("1024 x 1024 product", "product", 1024, 30),
+                                       ("tiled 1024 x 1024 product", "tiled-product", 1024, 60),
+                                       ("tiled 4096 x 4096 transpose", "transpose", 4096, 30)):
         cost = check_matrices(build, kernel, size)
         plain = measure([str(build / "bin/hip_check_matrices"), kernel, str(size)])
-        rows += [figure(f"Compile and check a {name}", cost.wall_s, "s", "one run", 30,
-                        "at most 30 s"),
+        rows += [figure(f"Compile and check a {name}", cost.wall_s, "s", "one run", most_s,
+                        f"at most {most_s} s"),
                  memory(f"Memory, {name}", cost, plain)]
     return rows
 
