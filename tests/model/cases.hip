@@ -54,6 +54,17 @@ __global__ void wait_for(const volatile int* flag) {
   while (*flag == 0) std::this_thread::yield();
 }
 
+__device__ volatile int go;
+
+__global__ void wait_for_variable() {
+  while (go == 0) continue;
+}
+
+// Only the last block waits, and that is not sampled.
+__global__ void wait_in_last_block(const volatile int* flag) {
+  while (blockIdx.x + 1 == gridDim.x && *flag == 0) continue;
+}
+
 __global__ void raise(int* flag) { atomicExch(flag, 1); }
 
 __global__ void read_clock(long long* out) { *out = clock64(); }
@@ -163,6 +174,20 @@ const std::map<std::string, std::function<void()>> cases = {
        up(mb, two);
        HIP_CHECK(hipStreamSynchronize(two));
        raise<<<1, 1, 0, two>>>(reinterpret_cast<int*>(d_b));
+       wait(); }},
+    {"variable_flag", [] {
+       wait_for_variable<<<1, 1, 0, one>>>();
+       up(mb, two);
+       HIP_CHECK(hipStreamSynchronize(two));
+       const int set = 1;
+       HIP_CHECK(hipMemcpyToSymbolAsync(HIP_SYMBOL(go), &set, sizeof set, 0, hipMemcpyHostToDevice, two));
+       wait(); }},
+    {"unsampled_flag", [] {
+       wait_in_last_block<<<20, 1, 0, one>>>(reinterpret_cast<int*>(h_a));
+       if (hipStreamQuery(one) == hipSuccess) std::abort();
+       up(mb, two);
+       HIP_CHECK(hipStreamSynchronize(two));
+       *reinterpret_cast<volatile int*>(h_a) = 1;
        wait(); }},
     {"timed_then_clock", [] {
        lesson::time_ms(wait);

@@ -58,6 +58,8 @@ class Rules(OnSimpleGpu):
 
     def test_what_is_not_covered_says_so_and_does_not_hang(self):
         for case, cause in [("host_flag", "polling on flags"), ("device_flag", "polling on flags"),
+                            ("variable_flag", "polling on flags"),
+                            ("unsampled_flag", "a block that spins"),
                             ("clock", "kernels that read a clock")]:
             self.assertEqual(
                 self.run_on(self.profile, CASES, case).stderr,

@@ -1,5 +1,7 @@
 #include "counting.hpp"
 
+#include <set>
+
 #include "expressions.hpp"
 
 namespace hip_cpu {
@@ -62,6 +64,12 @@ class Counter {
     const Index size = find(t, find(t, name + 2, {","}) + 1, {","}) + 1;
     const bool is_one_object = t[size] == "sizeof" && next(t, size + 1) == close;
     if (size < close && !is_one_object) wrap(size, close - 1, "copied(");
+  }
+
+  // A flag may be a variable or a reference, and so be read with no [] or *.
+  void volatile_declaration(Index i) {
+    while (t.is_identifier(i + 1) || t[i + 1] == "&") ++i;
+    if (t.is_identifier(i) && is_one_of(t[i + 1], {";", "=", ",", ")", "{"})) flags_.insert(t[i]);
   }
 
  private:
@@ -206,7 +214,9 @@ class Counter {
   void operand(Index i, bool is_first) {
     if (is_one_of(t[i - 1], {".", "->", "::"}) || t.is_literal(i)) return;
     if (t[i] == "(" && !is_first && (ends_operand(t, i - 1) || t[i - 1] == ">")) return;
-    access(i, postfix_at(t, i).last_of_access, is_first);
+    const Postfix whole = postfix_at(t, i);
+    const bool is_flag = whole.last != none && t[i] != "(" && flags_.count(t[whole.last]) != 0;
+    access(i, is_flag ? whole.last : whole.last_of_access, is_first);
     if (t[i + 1] != "(") return;
     const std::string_view name = t[i];
     const Index close = t.partner(i + 1), comma = find(t, i + 2, {","});
@@ -239,6 +249,7 @@ class Counter {
 
   Tokens& t;
   int sites_ = 0;
+  std::set<std::string_view> flags_;
 };
 
 }  // namespace
@@ -249,6 +260,9 @@ std::string add_counting(std::string_view source) {
   Counter counter(t);
   Index i = 0;
   while (i < t.size() && t[i] != "note_host_sleep") ++i;  // before that, there is nothing to call
+  for (Index k = i; k < t.size(); ++k) {
+    if (t[k] == "volatile" && t[k + 1] != ")") counter.volatile_declaration(k);
+  }
   for (; i < t.size(); ++i) {
     if (t[i] == "__global__" || t[i] == "__device__") {
       i = counter.function(i);

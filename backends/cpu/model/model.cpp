@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <ctime>
 #include <utility>
 
 namespace hip_cpu::model {
@@ -10,6 +11,7 @@ namespace {
 
 // After this many queries in vain with no work between them, each waits until something has ended.
 constexpr int queries_of_a_spin = 64;
+constexpr long patience_s = 5;
 
 struct HostThread {
   bool has_called;
@@ -86,14 +88,24 @@ void Model::release_next(Lock& lock) {
   }
 }
 
-// A callback may be waiting for a thread that is parked here.
+// The work may itself be waiting for a thread that only the model holds here, in a way that no
+// sample has shown. A block is judged by CPU time, so that the machine's load decides nothing.
 void Model::wait_for_a_cost(Lock& lock) {
-  const Id callback = running_callback_;
-  const bool timed_out =
-      changed_.wait_for(lock, std::chrono::seconds(5)) == std::cv_status::timeout;
-  if (timed_out && callback != 0 && callback == running_callback_) {
-    cause_ = "a callback that blocks";
-    changed_.notify_all();
+  const size_t progress = real_progress_;
+  const std::clock_t start_ticks = std::clock();
+  for (int waited_s = 1;
+       changed_.wait_for(lock, std::chrono::seconds(1)) == std::cv_status::timeout &&
+       progress == real_progress_;
+       ++waited_s) {
+    const auto could_go_on = [this](const Parked* parked) {
+      return std::none_of(
+          parked->operations.begin(), parked->operations.end(),
+          [this](Id operation) { return really_unfinished_.count(operation) != 0; });
+    };
+    if (std::none_of(parked_.begin(), parked_.end(), could_go_on)) continue;
+    if (callback_runs_ && waited_s >= patience_s) cause_ = "a callback that blocks";
+    if (std::clock() - start_ticks >= patience_s * CLOCKS_PER_SEC) cause_ = "a block that spins";
+    if (cause_ != nullptr) return changed_.notify_all();
   }
 }
 
@@ -121,7 +133,7 @@ void Model::spend_host_work(Lock& lock) {
   const double work_us = length_us(work, profile_, static_cast<double>(copying + 1));
   if (work_us == 0) return;
   if (work_us > profile_.query_call_us) self.vain_queries = 0;
-  park(lock, {now_us_ + work_us, nullptr, work.copied_bytes > 0});
+  park(lock, {now_us_ + work_us, nullptr, {}, work.copied_bytes > 0});
 }
 
 void Model::call_began() {
@@ -162,7 +174,7 @@ bool Model::all_ended(const std::vector<Id>& operations) const {
 void Model::wait_for(const std::vector<Id>& operations) {
   Lock lock(mutex_);
   double until_us = now_us_ + std::exchange(self.cost_us, 0);
-  park(lock, {INFINITY, [&] { return all_ended(operations); }});
+  park(lock, {INFINITY, [&] { return all_ended(operations); }, operations});
   for (const Id operation : operations) {
     until_us = std::max(until_us, gpus_.times(operation).end_us);
   }
@@ -209,6 +221,7 @@ void Model::queued(const Operation& operation, bool is_timed) {
   }
   self.vain_queries = 0;
   const Lock lock(mutex_);
+  really_unfinished_.insert(operation.id);
   gpus_.queue(operation, now_us_ + self.cost_us, is_timed);
 }
 
@@ -263,18 +276,19 @@ void Model::sampled(Id kernel, const Counts& counts) {
 }
 
 void Model::really_began(const Operation& operation) {
+  ++real_progress_;
   if (operation.kind != OperationKind::callback) return;
   host_work = {};
-  const Lock lock(mutex_);
-  running_callback_ = operation.id;
+  callback_runs_ = true;
 }
 
 void Model::really_ended(const Operation& operation) {
   const Lock lock(mutex_);
+  really_unfinished_.erase(operation.id);
   if (operation.kind == OperationKind::callback) {
     const double work_us = length_us(host_work, profile_, 1);
     gpus_.set_cost(operation.id, {work_us, work_us, 0});
-    running_callback_ = 0;
+    callback_runs_ = false;
   } else if (const auto counted = counts_.extract(operation.id)) {
     const dim3 grid = operation.kernel->grid, block = operation.kernel->block;
     gpus_.set_cost(operation.id,

@@ -47,7 +47,7 @@ class Model {
   // ---- On the runtime's threads.
   void runtime_thread_began();
   void sampled(Id kernel, const Counts& counts);
-  void really_began(const Operation& operation);
+  void really_began(const Operation& operation);  // or another batch of its blocks did
   void really_ended(const Operation& operation);
 
   // ---- Anywhere.
@@ -63,6 +63,7 @@ class Model {
   struct Parked {
     double until_us;
     std::function<bool()> is_done{};  // if set, it asks about the device, and may end the wait
+    std::vector<Id> operations{};     // that it would wait for without the model too
     bool is_copying = false;
     bool is_released = false;
   };
@@ -76,7 +77,9 @@ class Model {
   const Profile profile_;
   std::atomic<const char*> cause_{nullptr};
   std::atomic<int> threads_in_calls_{0};  // and not parked
-  std::mutex mutex_;                      // guards the rest
+  std::atomic<size_t> real_progress_{0};  // batches of blocks and other work that have begun
+  std::atomic<bool> callback_runs_{false};
+  std::mutex mutex_;  // guards the rest
   std::condition_variable changed_;
   double now_us_ = 0;
   double last_thread_start_us_ = -1;
@@ -85,7 +88,7 @@ class Model {
   std::list<Parked*> parked_;
   std::map<Id, Counts> counts_;
   std::map<const char*, Allocation> allocations_;
-  Id running_callback_ = 0;
+  std::set<Id> really_unfinished_;
 };
 
 // What HIP_LESSONS_CPU_MODEL asks for, or null. A bad value ends the program with status 2.
