@@ -96,7 +96,7 @@ __global__ void __launch_bounds__(64) all_forms(int* out, const int* in, Flags* 
   for (const int value : sizes.values) out[3] += value;
   if constexpr (n > 100) out[n] = 1;
   out[4] = twice(2) + int(size_t{blockDim.x} * in[0] / -in[1]) + ((const int*)in)[1] + table[1];
-  out[5] = static_cast<int>(sqrtf(16.f) / 1e-1f / .5f + 0.5f) + atomicAdd(&counter, 0);
+  out[5] = static_cast<int>(sqrtf(16.f) / 125e-3f / .4f) + atomicAdd(&counter, 0);
   int* heap = new int[2];
   heap[1] = atomicAdd(out + 5, in[0]);
   out[6] = heap[1];

@@ -114,7 +114,7 @@ def against_thread_sanitizer(build: Path) -> dict[str, object]:
 def course_sizes(build: Path) -> list[dict[str, object]]:
     rows = []
     for name, kernel, size, most_s in (("1024 x 1024 product", "product", 1024, 30),
-                                       ("tiled 1024 x 1024 product", "tiled-product", 1024, 60),
+                                       ("tiled 1024 x 1024 product", "tiled-product", 1024, 30),
                                        ("tiled 4096 x 4096 transpose", "transpose", 4096, 30)):
         cost = check_matrices(build, kernel, size)
         plain = measure([str(build / "bin/hip_check_matrices"), kernel, str(size)])
