@@ -1,10 +1,9 @@
 # The engine, which hip-check links into every program that it checks.
 add_library(hip_check_engine STATIC EXCLUDE_FROM_ALL
-  accesses.cpp buffers.cpp compiler_hooks.cpp history.cpp kernel_tracker.cpp library_hooks.cpp
-  locals.cpp log.cpp mpi_requests.cpp observer.cpp order.cpp shadow.cpp stacks.cpp thread_hooks.cpp
-  thread_races.cpp watchdog.cpp)
-target_sources(hip_check_engine PRIVATE lanes.cpp last_accesses.cpp print_hooks.cpp spins.cpp)
-target_sources(hip_check_engine PRIVATE captures.cpp clock_hooks.cpp failures.cpp modelled_times.cpp)
+  accesses.cpp buffers.cpp captures.cpp clock_hooks.cpp compiler_hooks.cpp failures.cpp history.cpp
+  kernel_tracker.cpp lanes.cpp last_accesses.cpp library_hooks.cpp locals.cpp log.cpp
+  modelled_times.cpp mpi_requests.cpp observer.cpp order.cpp print_hooks.cpp shadow.cpp spins.cpp
+  stacks.cpp thread_hooks.cpp thread_races.cpp watchdog.cpp)
 target_include_directories(hip_check_engine PRIVATE "${HIP_LESSONS_BACKENDS_DIR}/cpu/include")
 # It is linked into executables only, runs on every access whatever the build type, and supplies
 # the sanitizers' hooks itself.

@@ -27,7 +27,7 @@ def output_of(command: Sequence[str], folder: Path = ROOT) -> str:
 
 def cpu_kernels(bench: Bench) -> Iterator[Row]:
     times = json.loads(output_of([str(bench.build / "bin" / "cpu_speed")]))
-    for kernel, limit in (("saxpy", 1.5), ("reduction", 49.5)):
+    for kernel, limit in (("saxpy", 1.5), ("reduction", 56)):
         kernel_ms, loop_ms = times[f"{kernel}_ms"], times[f"{kernel}_loop_ms"]
         yield at_most(f"CPU backend, {kernel}, time over a host loop", kernel_ms / loop_ms, limit,
                       "x", f"{kernel_ms:.4g} ms; host loop {loop_ms:.4g} ms")

@@ -37,7 +37,8 @@ def speedups(name: str, model: Times, gpu: Times) -> Iterator[Row]:
         baseline, *variants = rows
         for row in variants:
             ours, theirs = (times[table][baseline] / times[table][row] for times in (model, gpu))
-            yield Row(f"{name}: {table}, {row}", ours, "x", f"measured {theirs:.3g}x",
+            what = row if len(gpu) == 1 or table in row else f"{table}, {row}"
+            yield Row(f"{name}: {what}", ours, "x", f"measured {theirs:.3g}x",
                       "within 20%, same verdict",
                       abs(ours / theirs - 1) <= 0.2 and same_verdict(ours, theirs))
 

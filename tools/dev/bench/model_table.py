@@ -24,7 +24,7 @@ def table(bench: Bench) -> str:
     columns = [list(accuracy(profile, [*LAPTOP, SCHEDULES], bench)) for profile in PROFILES]
     lines = ["Speed-up or time | " + " | ".join(
         f"{name.upper()} modelled | {name.upper()} measured" for name in PROFILES)]
-    lines.append("|".join(["---"] * (1 + 2 * len(PROFILES))))
+    lines.append(" | ".join(["---"] * (1 + 2 * len(PROFILES))))
     lines += [" | ".join([label(rows[0]), *map(cells, rows)]) for rows in zip(*columns)]
     return "".join(f"| {line} |\n" for line in lines)
 
