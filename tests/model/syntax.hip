@@ -80,8 +80,7 @@ __global__ void __launch_bounds__(64) all_forms(int* out, const int* in, Flags* 
   out[2] = tile[0][1] + zeros[1] + left + right + (&sizes)->values[3] + shapes::first(local);
   out[3] = 0;
 #pragma unroll
-  for (int k = 0, *p = out + 3; k < n; ++k)
-    switch (k) {
+  for (int k = 0, *p = out + 3; k < n; ++k) switch (k) {
       case 0:
         ++*p;
         [[fallthrough]];

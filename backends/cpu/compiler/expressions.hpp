@@ -39,7 +39,8 @@ inline bool is_increment(const Tokens& t, Index i) {
 inline bool brackets_match(const Tokens& t) {
   for (Index i = 0; i < t.size(); ++i) {
     if (t.closes(i) && t.partner(i) == none) return false;
-    if (t.opens(i) && t[t.partner(i)] != (t[i] == "(" ? ")" : t[i] == "[" ? "]" : "}")) return false;
+    if (t.opens(i) && t[t.partner(i)] != (t[i] == "(" ? ")" : t[i] == "[" ? "]" : "}"))
+      return false;
   }
   return true;
 }
