@@ -17,6 +17,7 @@ function setUpMenu() {
 }
 
 // 0 unless the entry has every word. Titles count most, and the title of a whole page most of all.
+// A lesson comes before a page that merely mentions a word a little more often.
 function score(entry, words) {
   const title = entry.title.toLowerCase(), text = entry.text.toLowerCase();
   let total = 0;
@@ -26,7 +27,7 @@ function score(entry, words) {
     if (!inText && !inTitle && !entry.page.toLowerCase().includes(word)) return 0;
     total += inText + inTitle;
   }
-  return total;
+  return entry.href.startsWith("lesson-") ? total + 2 : total;
 }
 
 function element(tag, text) {

@@ -32,8 +32,9 @@ compile_for_cpu() {
   run_cxx "$@" -x c++ -c "$doctor_dir/probes/kernel.hip" -o kernel.o || return
   run_cxx "$@" kernel.o "$library" -o kernel 2>/dev/null && return
   # As one file they compile much faster.
-  (cd "$sources/runtime" && printf '#include "%s"\n' *.cpp) >all-sources.cpp
-  run_cxx "$@" -iquote "$sources/runtime" kernel.o all-sources.cpp -o kernel
+  (cd "$sources" && printf '#include "%s"\n' runtime/*.cpp model/*.cpp) >all-sources.cpp
+  : >shipped_profiles.inc # the test kernel needs no model
+  run_cxx "$@" -iquote "$sources" -iquote . kernel.o all-sources.cpp -o kernel
 }
 
 compile_kernel() {
