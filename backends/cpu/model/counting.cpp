@@ -10,7 +10,7 @@ namespace {
 thread_local bool runs_kernels = false;
 thread_local model::Sample* sample = nullptr;
 
-size_t thread_number() {
+size_t own_thread() {
   return (size_t{threadIdx.z} * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
 }
 
@@ -43,7 +43,7 @@ bool counting::is_on() noexcept {
 }
 
 void counting::note_steps(int site, Step step, int count) noexcept {
-  if (sample != nullptr) return sample->add_steps(thread_number(), site, step, count);
+  if (sample != nullptr) return sample->add_steps(own_thread(), site, step, count);
   constexpr double steps_of_a_division = 12;  // on a host, as of a function
   model::host_work.steps += step == arithmetic ? count : count * steps_of_a_division;
 }
@@ -51,7 +51,7 @@ void counting::note_steps(int site, Step step, int count) noexcept {
 void counting::note_access(int site, unsigned use, const volatile void* address,
                            size_t bytes) noexcept {
   if (sample == nullptr) return;
-  if (!sample->add_access(thread_number(), site, use, const_cast<const void*>(address), bytes)) {
+  if (!sample->add_access(own_thread(), site, use, const_cast<const void*>(address), bytes)) {
     give_up("polling on flags");
   }
 }

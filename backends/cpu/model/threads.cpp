@@ -16,7 +16,7 @@ namespace {
 constexpr const char* folder = "/proc/self/task/";
 
 // In CPU time, so that the machine's load decides nothing.
-constexpr double patience_s = 0.25;
+constexpr double longest_work_s = 0.25;
 
 }  // namespace
 
@@ -43,7 +43,8 @@ bool Threads::is_at_work(long thread) {
   if (state != "R" && state != "D") return false;
   const long ticks = user_ticks + system_ticks;
   const long busy_ticks = ticks - first_ticks_.emplace(thread, ticks).first->second;
-  return static_cast<double>(busy_ticks) < patience_s * static_cast<double>(sysconf(_SC_CLK_TCK));
+  return static_cast<double>(busy_ticks) <
+         longest_work_s * static_cast<double>(sysconf(_SC_CLK_TCK));
 }
 
 bool Threads::are_quiet() {
