@@ -61,7 +61,7 @@ Entries entries_of(const std::string& text) {
     if (equals == std::string::npos) reject(place + " is not of the form 'name = value'");
     const std::string name = trimmed(line.substr(0, equals));
     if (!entries.emplace(name, Entry{trimmed(line.substr(equals + 1)), place}).second) {
-      reject(place + (" gives " + name + " a second time"));
+      reject(std::string(place).append(" gives ").append(name).append(" a second time"));
     }
   }
   return entries;
